@@ -60,7 +60,7 @@ public record Campaign(long seed, int kills, int records, int poisonRows, boolea
         source.stop();
       }
       new Drain(installation, sink, ledger).run();
-      sources.forEach(Source::reportLosses);
+      sources.forEach(Source::reportFaults);
       Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
       return new Result(ledger.verdict(), tally, disk != null, elapsed);
     } finally {

@@ -14,6 +14,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and rotates log files without a pause, whether or not a collector is running. */
@@ -105,13 +106,18 @@ final class FileSource implements Source {
   }
 
   @Override
-  public void reportLosses() {
-    Map<String, Long> lost = new TreeMap<>();
+  public void reportFaults() {
+    reportByFile("lost", first -> ledger.lost(first, LINES_PER_WRITE));
+    reportByFile("duplicated", first -> ledger.duplicated(first, LINES_PER_WRITE));
+  }
+
+  private void reportByFile(String fault, IntToLongFunction linesOfWrite) {
+    Map<String, Long> lines = new TreeMap<>();
     filesByFirstId.forEach(
-        (first, file) -> lost.merge(file, ledger.lost(first, LINES_PER_WRITE), Long::sum));
-    lost.values().removeIf(lines -> lines == 0);
-    if (!lost.isEmpty()) {
-      System.err.println("Lines lost, by file: " + lost);
+        (first, file) -> lines.merge(file, linesOfWrite.applyAsLong(first), Long::sum));
+    lines.values().removeIf(count -> count == 0);
+    if (!lines.isEmpty()) {
+      System.err.println("Lines " + fault + ", by file: " + lines);
     }
   }
 

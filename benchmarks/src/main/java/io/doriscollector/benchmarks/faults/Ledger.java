@@ -69,6 +69,10 @@ final class Ledger {
         .count();
   }
 
+  synchronized long duplicated(int first, int count) {
+    return duplicated.get(first, first + count).cardinality();
+  }
+
   /** The duplicates that these ids do not account for. */
   synchronized long duplicatedBesides(BitSet ids) {
     return without(duplicated, ids).cardinality();

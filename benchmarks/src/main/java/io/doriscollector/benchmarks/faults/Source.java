@@ -18,8 +18,8 @@ interface Source {
   /** Gives no more records, to this process or any later one. */
   void stop() throws IOException, InterruptedException;
 
-  /** Says on stderr where its lost records were, if it can tell. */
-  default void reportLosses() {}
+  /** Says on stderr where its lost and duplicated records were, if it can tell. */
+  default void reportFaults() {}
 
   /** The campaign is over, and nothing reads this source any more. */
   default void close() {}

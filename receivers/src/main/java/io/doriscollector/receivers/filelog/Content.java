@@ -11,11 +11,11 @@ interface Content extends AutoCloseable {
   /** The most that one system call reads, since the JDK keeps a native buffer of that size. */
   int MAX_READ_BYTES = 256 << 10;
 
-  /** Tells a gzip file by its first bytes. */
-  static Content of(FileChannel channel) throws IOException {
+  /** Tells a gzip file by its first bytes, and inflates no more of it than the limit. */
+  static Content of(FileChannel channel, long compressedLimit) throws IOException {
     Content plain = plain(channel);
     return GzipContent.startsGzip(plain.slice(0, 2))
-        ? new GzipContent(channel, Long.MAX_VALUE)
+        ? new GzipContent(channel, compressedLimit)
         : plain;
   }
 

@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The open files. They stay open, up to a limit, so that a deleted one can be read to its end. */
-final class Descriptors {
+class Descriptors {
   private static final Logger LOG = LoggerFactory.getLogger(Descriptors.class);
 
   /** Comparing a copy with its original takes two. */
@@ -53,8 +53,9 @@ final class Descriptors {
     return channel;
   }
 
+  /** A gzip file is taken at its listed size, so that it is unfinished in all looks or in none. */
   Content content(TrackedFile file) throws IOException {
-    return Content.of(open(file));
+    return Content.of(open(file), file.size);
   }
 
   void close(TrackedFile file) {

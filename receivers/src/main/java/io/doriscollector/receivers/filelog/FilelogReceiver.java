@@ -38,7 +38,8 @@ final class FilelogReceiver implements SampleReader, Listing.Source {
 
   @Override
   public void start() throws IOException {
-    Tailer tailer = new Tailer(config, context, intake, offsets);
+    Descriptors descriptors = new Descriptors(config.maxConcurrentFiles(), context.meters());
+    Tailer tailer = new Tailer(config, context, intake, offsets, descriptors);
     tailer.start(now());
     thread = new Thread(() -> run(tailer), context.id().toString());
     thread.start();
@@ -69,7 +70,7 @@ final class FilelogReceiver implements SampleReader, Listing.Source {
     RecordReader reader = new RecordReader(config, context, entries);
     TrackedFile file = new TrackedFile(0, "", shownAs, sample.toRealPath());
     try (FileChannel channel = FileChannel.open(sample);
-        Content content = Content.of(channel)) {
+        Content content = Content.of(channel, Long.MAX_VALUE)) {
       if (content.isCompressed() && config.compression() == null) {
         throw new IOException(Identifier.NEEDS_COMPRESSION);
       }

@@ -4,11 +4,14 @@ import io.doriscollector.core.config.ComponentId;
 import io.doriscollector.core.wire.Slice;
 import io.doriscollector.receivers.filelog.TrackedFile.Place;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +36,9 @@ final class Identifier {
 
   /** How much of a compressed file is compared with one that is still there. */
   private static final long MAX_INFLATED_BYTES = 1 << 20;
+
+  /** So that a directory which never rests gets its new files read all the same. */
+  private static final int MAX_POSTPONEMENTS = 5;
 
   /** What is known of a file that has not been identified yet. */
   private static final class Doubt {
@@ -60,6 +66,16 @@ final class Identifier {
             .thenComparing(Claim::compressed)
             .thenComparingLong(claim -> claim.heir.modified);
 
+    /** Whether the heir holds only the start of what was seen, as any copy of a lookalike may. */
+    boolean isPartial() {
+      return proof.length() < lost.position.mark.length();
+    }
+
+    boolean isCompressedFrom(Set<Path> sources) {
+      return compressed
+          && sources.contains(heir.location.resolveSibling(FileNames.stem(heir.location)));
+    }
+
     private boolean hasExpectedName() {
       return proof.isInherited()
           ? FileNames.of(heir.location).equals(FileNames.of(lost.path))
@@ -74,6 +90,8 @@ final class Identifier {
   private final Troubles troubles;
   private final int window;
   private final Map<TrackedFile, Doubt> doubts = new HashMap<>();
+  private boolean raced;
+  private int postponements;
 
   Identifier(
       FilelogConfig config,
@@ -94,6 +112,11 @@ final class Identifier {
     doubt(file).history = file.size;
   }
 
+  /** A file changed while it was looked at, so the next round sees no one state of all files. */
+  void noteRace() {
+    raced = true;
+  }
+
   /**
    * Identifies the tracked files that need it. Returns when to do so again.
    *
@@ -109,9 +132,10 @@ final class Identifier {
     if (!unknown.isEmpty() || !unmatched.isEmpty()) {
       identify(unknown, unmatched, now);
     }
+    long next = raced ? now.nanos() : Moment.NEVER;
+    raced = false;
     doubts.keySet().removeIf(file -> file.isIdentified() || file.place == Place.GONE);
     ledger.files().forEach(file -> file.beingCopied = false);
-    long next = Moment.NEVER;
     for (Map.Entry<TrackedFile, Doubt> entry : doubts.entrySet()) {
       Doubt doubt = entry.getValue();
       if (entry.getKey().size > 0) {
@@ -145,6 +169,11 @@ final class Identifier {
             }
           });
     }
+    if (raced && postponements++ < MAX_POSTPONEMENTS) {
+      unknown.forEach(file -> file.examined = false);
+      return;
+    }
+    postponements = 0;
     for (TrackedFile file : unmatched) {
       try (Content content = descriptors.content(file)) {
         claims.addAll(claims(file, content, lost));
@@ -159,9 +188,14 @@ final class Identifier {
       }
     }
     claims.sort(Claim.BEST_FIRST);
+    Set<Path> sources = plain.stream().map(file -> file.location).collect(Collectors.toSet());
+    // These count only if the claimant proves to be no copy of another new file.
+    Map<TrackedFile, List<Claim>> doubtful = new HashMap<>();
     for (Claim claim : claims) {
-      if (!claim.heir().isIdentified() && ledger.files().contains(claim.lost())) {
-        inherit(claim, now);
+      if ((claim.isPartial() || claim.isCompressedFrom(sources))
+          && ledger.files().contains(claim.heir())) {
+        doubtful.computeIfAbsent(claim.heir(), heir -> new ArrayList<>()).add(claim);
+      } else if (inherits(claim, now)) {
         fresh.add(claim.heir());
       }
     }
@@ -176,7 +210,11 @@ final class Identifier {
           now,
           () -> {
             if (!file.isIdentified()
-                && (waitsAsCopy(file, fresh, now) ? waitsUncompressed(file) : begin(file, now))) {
+                && (waitsAsCopy(file, fresh, now)
+                    ? waitsUncompressed(file)
+                    : doubtful.getOrDefault(file, List.of()).stream()
+                            .anyMatch(claim -> inherits(claim, now))
+                        || begin(file, now))) {
               fresh.add(file);
             }
           });
@@ -200,6 +238,7 @@ final class Identifier {
       step.run();
     } catch (FileChangedException e) {
       doubt(file).until = now.nanos();
+      noteRace();
     } catch (IOException e) {
       troubles.report(file, e);
       descriptors.close(file);
@@ -214,13 +253,9 @@ final class Identifier {
   private boolean goesOnWaiting(TrackedFile file, Moment now) {
     Doubt doubt = doubt(file);
     doubt.since = Math.min(doubt.since, now.nanos());
-    if (file.examined
+    return file.examined
         && now.nanos() < doubt.until
-        && (doubt.original == null || !(doubt.original.isLost() || doubt.original.deleted))) {
-      return true;
-    }
-    doubt.original = null;
-    return false;
+        && (doubt.original == null || !(doubt.original.isLost() || doubt.original.deleted));
   }
 
   /** Whether all of the file is the start of another, which may be about to be truncated. */
@@ -242,12 +277,14 @@ final class Identifier {
         // Nothing but rotation compresses a file's start under such a name.
         until = file.position.compressed ? Moment.NEVER : until + COPY_GRACE_NANOS;
       }
+      // It stays the suspect if it is truncated during the comparison.
+      doubt.original = other;
       if (now.nanos() < until && isCopy(file, other)) {
         doubt.until = until;
-        doubt.original = other;
         return true;
       }
     }
+    doubt.original = null;
     return false;
   }
 
@@ -271,6 +308,9 @@ final class Identifier {
       }
       if (alike && mark.length() > other.position.copied.length()) {
         other.position.copied = mark;
+      }
+      if (alike && mark.length() > other.position.mark.length()) {
+        other.position.mark = mark;
       }
       if (alike) {
         ledger.changed(other);
@@ -321,15 +361,26 @@ final class Identifier {
       }
       if (seen.hasHead(head) && seen.hasTailIn(content)) {
         claims.add(new Claim(file, other, seen, content.isCompressed()));
-      } else if (file.isRotated(other) && !copied.isEmpty() && copied.hasHead(head)) {
+      } else if (mayBeShortCopy(file, content, other) && copied.hasHead(head)) {
         long length = content.length(seen.length());
-        if (length < seen.length() && copied.hasTailIn(content)) {
+        if (length < seen.length() && content.fault() == null && copied.hasTailIn(content)) {
           claims.add(
               new Claim(file, other, Mark.of(content, length, window), content.isCompressed()));
         }
       }
     }
     return claims;
+  }
+
+  /** A copy that lacks lines which were read was finished before they were written. */
+  private static boolean mayBeShortCopy(TrackedFile file, Content content, TrackedFile lost) {
+    boolean succeeds =
+        file.place == Place.MATCHED
+            && (file.path.equals(lost.path) || file.inode.equals(lost.replacedBy));
+    return !succeeds
+        && file.isRotated(lost)
+        && !lost.position.copied.isEmpty()
+        && (content.isCompressed() || file.modified - lost.readModified < COPY_GRACE_NANOS);
   }
 
   /** A few equal bytes prove little, so they count only with another sign. */
@@ -349,8 +400,12 @@ final class Identifier {
         || file.modified == lost.readModified;
   }
 
-  private void inherit(Claim claim, Moment now) {
+  /** Grants the claim, unless a better one has settled either of its files. */
+  private boolean inherits(Claim claim, Moment now) {
     TrackedFile heir = claim.heir();
+    if (heir.isIdentified() || !ledger.files().contains(claim.lost())) {
+      return false;
+    }
     Position position = claim.lost().position;
     position.mark = claim.proof();
     position.copied = claim.proof();
@@ -373,6 +428,7 @@ final class Identifier {
           claim.lost().path,
           position.offset);
     }
+    return true;
   }
 
   /** Starts a file of its own. Returns false if there is nothing in it to read. */
@@ -393,7 +449,14 @@ final class Identifier {
         }
       }
       boolean skips = doubt.history > 0 && !position.compressed;
-      position.mark = Mark.of(content, content.length(skips ? doubt.history : window), window);
+      position.mark =
+          Mark.of(
+              content,
+              content.length(
+                  skips
+                      ? doubt.history
+                      : position.compressed ? window : Math.min(window, file.size)),
+              window);
       position.offsetIsCompressed = doubt.history > 0 && position.compressed;
       position.offset = skips ? position.mark.length() : doubt.history;
       if (!file.isIdentified() && content.fault() != null) {

@@ -50,11 +50,16 @@ final class Tailer implements AutoCloseable {
   private @Nullable Content inflated;
   private long pollAt;
 
-  Tailer(FilelogConfig config, ComponentContext context, Intake intake, Offsets offsets) {
+  Tailer(
+      FilelogConfig config,
+      ComponentContext context,
+      Intake intake,
+      Offsets offsets,
+      Descriptors descriptors) {
     this.config = config;
     this.id = context.id();
     this.offsets = offsets;
-    this.descriptors = new Descriptors(config.maxConcurrentFiles(), context.meters());
+    this.descriptors = descriptors;
     this.troubles = new Troubles(context);
     this.tracker = new Tracker(config, context, ledger, descriptors, troubles);
     this.entries = new Entries(config, context);
@@ -75,7 +80,7 @@ final class Tailer implements AutoCloseable {
     entries.operators().restore(saved);
     PathFilter before = watched;
     boolean skips = config.startAt() == FilelogConfig.StartAt.END;
-    tracker.survey(now, path -> skips && (before == null || !before.covers(path)));
+    tracker.start(now, path -> skips && (before == null || !before.covers(path)));
     if (ledger.files().isEmpty()) {
       LOG.warn("{}: no file matches {} yet", id, config.include());
     }
@@ -210,7 +215,7 @@ final class Tailer implements AutoCloseable {
     if (!(inflated instanceof GzipContent stream && stream.reads(channel))) {
       stopInflating();
       inflating = file;
-      inflated = Content.of(channel);
+      inflated = Content.of(channel, Long.MAX_VALUE);
       if (!inflated.isCompressed() || !position.mark.isIn(inflated)) {
         throw new FileChangedException();
       }

@@ -14,8 +14,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
@@ -73,6 +75,14 @@ final class Tracker {
     this.identifier = new Identifier(config, receiver, ledger, descriptors, troubles);
   }
 
+  /** The first survey. The last one before the stop may have lost files whose copies it missed. */
+  void start(Moment now, Predicate<Path> skipsHistory) {
+    long last = ledger.files().stream().mapToLong(file -> file.goneSince).max().orElse(0);
+    lostBefore =
+        ledger.files().stream().filter(file -> last > 0 && file.goneSince == last).toList();
+    survey(now, skipsHistory);
+  }
+
   void surveyBy(long nanos) {
     surveyAt = Math.min(surveyAt, nanos);
   }
@@ -95,7 +105,7 @@ final class Tracker {
   }
 
   /** Looks at all files. The predicate says which new ones to read only from their end on. */
-  void survey(Moment now, Predicate<Path> skipsHistory) {
+  private void survey(Moment now, Predicate<Path> skipsHistory) {
     surveyAt = now.nanos() + MAX_SURVEY_GAP_NANOS;
     Survey survey = new Survey(finder.scan(now), now);
     byInode.clear();
@@ -104,10 +114,11 @@ final class Tracker {
     present.forEach(file -> byInode.put(file.inode, file));
     present.forEach(survey::follow);
     survey.trackNewFiles(skipsHistory);
-    List<TrackedFile> sought = new ArrayList<>(survey.lost);
+    Set<TrackedFile> sought = new LinkedHashSet<>(survey.lost);
     sought.addAll(lostBefore);
     List<TrackedFile> unmatched = survey.unmatchedCopiesOf(sought);
-    surveyBy(identifier.identify(unmatched, now));
+    long identifyAt = identifier.identify(unmatched, now);
+    surveyBy(identifyAt);
     byInode.values().removeIf(file -> file.place == Place.GONE);
     for (TrackedFile copy : unmatched) {
       if (copy.isIdentified()) {
@@ -116,7 +127,9 @@ final class Tracker {
         descriptors.close(copy);
       }
     }
-    lostBefore = survey.lost.stream().filter(ledger.files()::contains).toList();
+    lostBefore =
+        (identifyAt <= now.nanos() ? sought : survey.lost)
+            .stream().filter(ledger.files()::contains).toList();
     if (!lostBefore.isEmpty()) {
       surveyBy(now.nanos());
     }
@@ -251,10 +264,19 @@ final class Tracker {
           return;
         }
       }
-      if (file.place == Place.GONE || !holdsItsContent(file)) {
-        // Whatever has its inode now is another file, whose name says nothing of this one's copies.
-        file.path = path;
-        file.location = location;
+      boolean isLost = false;
+      try {
+        if (file.place != Place.GONE && holdsItsContent(file)) {
+          return;
+        }
+        isLost = true;
+      } catch (FileChangedException e) {
+        identifier.noteRace();
+      }
+      // What has its inode now may be another file, whose name says nothing of this one's copies.
+      file.path = path;
+      file.location = location;
+      if (isLost) {
         lose(file);
       }
     }
@@ -280,12 +302,14 @@ final class Tracker {
     }
 
     /** The untracked files beside these lost ones that rotation may have put their content in. */
-    List<TrackedFile> unmatchedCopiesOf(List<TrackedFile> originals) {
+    List<TrackedFile> unmatchedCopiesOf(Set<TrackedFile> originals) {
       Map<String, TrackedFile> copies = new LinkedHashMap<>();
       for (TrackedFile original : originals) {
         for (Found found : neighbours.rotatedFrom(original)) {
           String inode = found.stat().inode();
-          if (!byInode.containsKey(inode) && !copies.containsKey(inode)) {
+          // One that the scan just missed is left to the next, which compares it with all others.
+          boolean missed = !matchByInode.containsKey(inode) && filter.covers(found.path());
+          if (!missed && !byInode.containsKey(inode) && !copies.containsKey(inode)) {
             TrackedFile copy = ledger.newFile(inode, original.path, found.path());
             copy.place = Place.MOVED;
             copy.strayedAt = now.nanos();
@@ -351,21 +375,21 @@ final class Tracker {
       ledger.changed(file);
     }
 
-    private boolean holdsItsContent(TrackedFile file) {
+    private boolean holdsItsContent(TrackedFile file) throws FileChangedException {
       if (file.examined || !file.isIdentified()) {
         return true;
       }
       try (Content content = descriptors.content(file)) {
+        boolean holds =
+            content.isCompressed() == file.position.compressed && file.position.mark.isIn(content);
         file.examined = true;
-        return content.isCompressed() == file.position.compressed
-            && file.position.mark.isIn(content);
+        return holds;
       } catch (FileChangedException e) {
-        surveyBy(now.nanos());
+        throw e;
       } catch (IOException e) {
         troubles.report(file, e);
+        return true;
       }
-      file.examined = false;
-      return true;
     }
 
     private void lose(TrackedFile file) {

@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +58,43 @@ class IdentityTest extends RigTest {
     rig.overwrite("app.log", "");
     assertThat(rig.after(Duration.ofMinutes(1)).after(Duration.ofMinutes(1)).take())
         .containsExactly("one", "two");
+  }
+
+  @Test
+  void aLaterGenerationWithTheSameBannerIsNoShortCopy() throws IOException {
+    rig.append("app.log", BANNER);
+    rig.start(ALL).poll().poll();
+    rig.append("app.log", lines("old", 1, 50));
+    rig.poll().take();
+    rig.close();
+    rig.overwrite("app.log", "");
+    rig.restart().after(Duration.ofHours(1));
+    rig.append("app.log.1", BANNER + "new\n");
+    assertThat(rig.settle().take()).containsExactly("banner", "new");
+  }
+
+  @Test
+  void aCompressedCopyIsKnownWhicheverLookItIsFinishedBefore() throws IOException {
+    rig.start(ALL);
+    for (int look = 1; look <= 8; look++) {
+      String name = "app" + look + ".log";
+      rig.append(name, name + "\n");
+      assertThat(rig.poll().take()).containsExactly(name);
+      byte[] whole = Rig.gzip(rig.read(name));
+      rig.append(name + ".gz", Arrays.copyOf(whole, 10));
+      AtomicInteger looksLeft = new AtomicInteger(look);
+      rig.beforeEachLook =
+          () -> {
+            if (looksLeft.decrementAndGet() == 0) {
+              rig.append(name + ".gz", Arrays.copyOfRange(whole, 10, whole.length));
+            }
+          };
+      rig.poll();
+      while (looksLeft.get() > 0) {
+        rig.beforeEachLook.run();
+      }
+      assertThat(rig.settle().take()).as("look %d", look).isEmpty();
+    }
   }
 
   @Test

@@ -21,6 +21,7 @@ import io.doriscollector.core.wire.Slice;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -47,6 +48,10 @@ final class Rig implements Intake, Offsets, AutoCloseable {
   /** What a submission ends in when the process dies before it is committed. */
   static final class Killed extends RuntimeException {}
 
+  interface Action {
+    void run() throws IOException;
+  }
+
   final Path directory;
   final List<LogRecord> records = new ArrayList<>();
   final List<Batch> batches = new ArrayList<>();
@@ -59,6 +64,9 @@ final class Rig implements Intake, Offsets, AutoCloseable {
 
   /** As with a memory-only queue whose destination is down: accepted, but not saved. */
   boolean defersOffsets;
+
+  /** What other programs do in the middle of a poll, each time the tailer turns to a file. */
+  Action beforeEachLook = () -> {};
 
   private final Map<String, Slice> deferred = new HashMap<>();
   private FilelogConfig config;
@@ -91,9 +99,27 @@ final class Rig implements Intake, Offsets, AutoCloseable {
             meters,
             new MemoryBudget(heapBytes),
             (key, why) -> {});
-    tailer = new Tailer(config, context, this, this);
+    Descriptors descriptors =
+        new Descriptors(config.maxConcurrentFiles(), meters) {
+          @Override
+          FileChannel open(TrackedFile file) throws IOException {
+            beforeEachLook.run();
+            return super.open(file);
+          }
+        };
+    tailer = new Tailer(config, context, this, this, descriptors);
     tailer.start(now());
     return this;
+  }
+
+  boolean hasCaughtUpWith(String name) {
+    return tailer.files().stream()
+        .anyMatch(
+            file ->
+                file.isReadable()
+                    && !file.unread
+                    && file.position.mark.length() == path(name).toFile().length()
+                    && file.location.equals(path(name)));
   }
 
   boolean isRunning() {

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Writes numbered records while files rotate and the collector dies, and counts what arrives. */
 class RotationModelTest {
-  private static final int SEEDS = Integer.getInteger("seeds", 150);
+  private static final int SEEDS = Integer.getInteger("seeds", 350);
   private static final int ACTIONS = 120;
 
   private enum Style {
@@ -37,17 +37,13 @@ class RotationModelTest {
     }
   }
 
-  private interface Stage {
-    void run() throws IOException;
-  }
-
   /** One program's log, and the tool that rotates it. */
   private static final class Log {
     final String name;
     final Style style;
 
     /** What is left to do of a rotation; polls and crashes come between the stages. */
-    final Deque<Stage> stages = new ArrayDeque<>();
+    final Deque<Rig.Action> stages = new ArrayDeque<>();
 
     /** The name of the file that the writer has open. */
     String writing;
@@ -110,8 +106,14 @@ class RotationModelTest {
             ", operators: [{type: recombine, combine_field: body, is_first_entry: 'true',"
                 + " force_flush_period: 1s}]";
       }
-      history.add(keys + logs.stream().map(log -> log.style).toList());
+      history.add(
+          keys
+              + (banner.isEmpty() ? "" : " with a banner ")
+              + logs.stream().map(log -> log.style).toList());
       rig.start(keys);
+      if (seed % 2 == 1) {
+        rig.beforeEachLook = this::interrupt;
+      }
       for (int i = 0; i < ACTIONS; i++) {
         try {
           act(logs.get(random.nextInt(logs.size())));
@@ -127,13 +129,7 @@ class RotationModelTest {
       if (dice < 35) {
         write(log);
       } else if (dice < 62) {
-        if (log.stages.isEmpty() && (matchesRotated || log.known)) {
-          planRotation(log);
-        }
-        if (!log.stages.isEmpty()) {
-          history.add("rotate " + log.name + ", " + log.stages.size() + " to go");
-          log.stages.remove().run();
-        }
+        rotate(log);
       } else if (!rig.isRunning()) {
         if (dice < 80) {
           history.add("start");
@@ -152,10 +148,34 @@ class RotationModelTest {
       }
     }
 
+    /** Writers and rotation do not wait for a poll to end. */
+    private void interrupt() throws IOException {
+      while (random.nextInt(5) == 0) {
+        history.add("meanwhile");
+        Log log = logs.get(random.nextInt(logs.size()));
+        if (random.nextInt(4) == 0) {
+          write(log);
+        } else if (!log.stages.isEmpty()) {
+          rotate(log);
+        }
+      }
+    }
+
+    private void rotate(Log log) throws IOException {
+      if (log.stages.isEmpty() && (matchesRotated || log.known)) {
+        planRotation(log);
+      }
+      if (!log.stages.isEmpty()) {
+        history.add("rotate " + log.name + ", " + log.stages.size() + " to go");
+        log.stages.remove().run();
+      }
+    }
+
     private void poll() {
       history.add("poll");
+      List<Log> seen = logs.stream().filter(this::isPastItsBanner).toList();
       rig.poll();
-      logs.forEach(log -> log.known |= !rig.full && isPastItsBanner(log));
+      seen.forEach(log -> log.known |= !rig.full && rig.hasCaughtUpWith(log.writing));
     }
 
     private boolean isPastItsBanner(Log log) {
@@ -206,7 +226,7 @@ class RotationModelTest {
               });
           log.stages.add(
               () -> {
-                rig.overwrite(log.name, banner);
+                rig.overwrite(log.name, "");
                 log.copied = false;
                 log.known = false;
               });
@@ -230,6 +250,7 @@ class RotationModelTest {
     }
 
     private void finish() throws IOException {
+      rig.beforeEachLook = () -> {};
       for (Log log : logs) {
         while (!log.stages.isEmpty()) {
           log.stages.remove().run();

@@ -1,8 +1,6 @@
 package io.doriscollector.core.wire;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -12,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Writes the JSON value under a parser as a protobuf field that is not a message. */
+/** Writes the JSON value under a reader as a protobuf field that is not a message. */
 final class JsonScalars {
   private static final int MAX_NUMBER_LENGTH = 400;
   private static final int MAX_INTEGER_DIGITS = 20;
@@ -26,25 +24,21 @@ final class JsonScalars {
           "aggregationTemporality",
               names("AGGREGATION_TEMPORALITY_", "UNSPECIFIED DELTA CUMULATIVE"));
 
-  private final JsonParser in;
-  private final int jsonOffset;
-  private final JsonStrings strings;
+  private final JsonReader in;
   private final ProtoWriter out;
   private final byte[] id = new byte[FieldType.TRACE_ID.idLength()];
 
-  JsonScalars(JsonParser in, Slice json, ProtoWriter out) {
+  JsonScalars(JsonReader in, ProtoWriter out) {
     this.in = in;
-    this.jsonOffset = json.offset();
-    this.strings = new JsonStrings(json);
     this.out = out;
   }
 
-  void write(Field field) throws IOException {
+  void write(Field field) {
     FieldType type = field.type();
     switch (type) {
-      case STRING -> out.delimited(field.number(), string());
-      case BYTES -> out.delimited(field.number(), base64(string()));
-      case TRACE_ID, SPAN_ID -> out.delimited(field.number(), id(string(), type.idLength()));
+      case STRING -> out.delimited(field.number(), in.string());
+      case BYTES -> out.delimited(field.number(), base64(in.string()));
+      case TRACE_ID, SPAN_ID -> out.delimited(field.number(), id(in.string(), type.idLength()));
       default -> {
         if (field.arity() == Field.Arity.PACKED) {
           out.untagged(type.wireType(), bits(field));
@@ -55,68 +49,43 @@ final class JsonScalars {
     }
   }
 
-  MalformedException unexpected(String expected) {
-    String found =
-        switch (in.currentToken()) {
-          case START_OBJECT -> "an object";
-          case START_ARRAY -> "an array";
-          case VALUE_STRING -> "a string";
-          case VALUE_TRUE, VALUE_FALSE -> "a boolean";
-          case VALUE_NULL -> "null";
-          default -> "a number";
-        };
-    return new MalformedException("expected " + expected + ", not " + found);
-  }
-
-  private long bits(Field field) throws IOException {
+  private long bits(Field field) {
+    if (field.type() == FieldType.BOOL) {
+      return in.bool() ? 1 : 0;
+    }
+    boolean quoted = in.kind() == JsonReader.Kind.STRING;
+    Slice text = quoted ? in.string() : in.number();
+    if (text.length() > MAX_NUMBER_LENGTH) {
+      throw new MalformedException("a number has at most " + MAX_NUMBER_LENGTH + " characters");
+    }
     return switch (field.type()) {
-      case BOOL -> bool();
-      case ENUM -> enumNumber(field);
-      case DOUBLE -> Double.doubleToRawLongBits(real());
-      case UINT32, FIXED32 -> integer(Integer.SIZE, false);
+      case ENUM -> quoted ? enumNumber(field, text) : integer(text, Integer.SIZE, true);
+      case DOUBLE ->
+          Double.doubleToRawLongBits(
+              quoted
+                  ? quotedReal(text.toString())
+                  : NumberInput.parseDouble(text.toString(), true));
+      case UINT32, FIXED32 -> integer(text, Integer.SIZE, false);
       case SINT32 -> {
-        int value = (int) integer(Integer.SIZE, true);
+        int value = (int) integer(text, Integer.SIZE, true);
         yield Integer.toUnsignedLong((value << 1) ^ (value >> 31));
       }
-      case INT64, SFIXED64 -> integer(Long.SIZE, true);
-      default -> integer(Long.SIZE, false);
+      case INT64, SFIXED64 -> integer(text, Long.SIZE, true);
+      default -> integer(text, Long.SIZE, false);
     };
   }
 
-  private Slice string() {
-    if (in.currentToken() != JsonToken.VALUE_STRING) {
-      throw unexpected("a string");
+  private static long enumNumber(Field field, Slice text) {
+    List<String> names = ENUM_NAMES.getOrDefault(field.name(), List.of());
+    String name = text.toString();
+    int number = names.indexOf(name);
+    if (number < 0 && (name.isEmpty() || !Character.isDigit(name.charAt(0)))) {
+      throw new MalformedException("expected a number, or a name such as " + names.get(1));
     }
-    return strings.read(jsonOffset + (int) in.currentTokenLocation().getByteOffset() + 1);
+    return number >= 0 ? number : integer(text, Integer.SIZE, true);
   }
 
-  private long bool() {
-    if (!in.currentToken().isBoolean()) {
-      throw unexpected("true or false");
-    }
-    return in.currentToken() == JsonToken.VALUE_TRUE ? 1 : 0;
-  }
-
-  private long enumNumber(Field field) throws IOException {
-    if (in.currentToken() == JsonToken.VALUE_STRING) {
-      List<String> names = ENUM_NAMES.getOrDefault(field.name(), List.of());
-      String name = numberText();
-      int number = names.indexOf(name);
-      if (number >= 0) {
-        return number;
-      }
-      if (name.isEmpty() || !Character.isDigit(name.charAt(0))) {
-        throw new MalformedException("expected a number, or a name such as " + names.get(1));
-      }
-    }
-    return integer(Integer.SIZE, true);
-  }
-
-  private double real() throws IOException {
-    if (in.currentToken().isNumeric()) {
-      return in.getDoubleValue();
-    }
-    String text = numberText();
+  private static double quotedReal(String text) {
     try {
       return switch (text.toLowerCase(Locale.ROOT)) {
         case "nan" -> Double.NaN;
@@ -129,13 +98,13 @@ final class JsonScalars {
     }
   }
 
-  private long integer(int bits, boolean signed) throws IOException {
-    long plain = plainNatural();
+  private static long integer(Slice text, int bits, boolean signed) {
+    long plain = text.toNatural();
     if (plain >= 0 && (bits == Long.SIZE || plain >> (signed ? bits - 1 : bits) == 0)) {
       return plain;
     }
     try {
-      BigDecimal number = new BigDecimal(numberText()).stripTrailingZeros();
+      BigDecimal number = new BigDecimal(text.toString()).stripTrailingZeros();
       // Checked first, as a huge exponent would take very long to expand.
       if (number.scale() <= 0 && (long) number.precision() - number.scale() <= MAX_INTEGER_DIGITS) {
         BigInteger whole = number.toBigInteger();
@@ -152,40 +121,6 @@ final class JsonScalars {
   private static MalformedException notInteger(int bits, boolean signed) {
     return new MalformedException(
         "expected " + (signed ? "a signed " : "an unsigned ") + bits + "-bit integer");
-  }
-
-  /** The value if it is just digits and fits a long; else a negative number. */
-  private long plainNatural() throws IOException {
-    if (in.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-      return in.getNumberType() == JsonParser.NumberType.BIG_INTEGER ? -1 : in.getLongValue();
-    }
-    Slice text = in.currentToken() == JsonToken.VALUE_STRING ? string() : Slice.EMPTY;
-    if (text.isEmpty() || text.length() >= MAX_INTEGER_DIGITS) {
-      return -1;
-    }
-    long value = 0;
-    for (int i = text.offset(); i < text.end(); i++) {
-      int digit = text.array()[i] - '0';
-      if (digit < 0 || digit > 9) {
-        return -1;
-      }
-      value = value * 10 + digit;
-    }
-    return value;
-  }
-
-  private String numberText() throws IOException {
-    if (in.currentToken().isNumeric()) {
-      return in.getText();
-    }
-    if (in.currentToken() != JsonToken.VALUE_STRING) {
-      throw unexpected("a number");
-    }
-    Slice text = string();
-    if (text.length() > MAX_NUMBER_LENGTH) {
-      throw new MalformedException("a number has at most " + MAX_NUMBER_LENGTH + " characters");
-    }
-    return text.toString();
   }
 
   private Slice id(Slice hex, int length) {

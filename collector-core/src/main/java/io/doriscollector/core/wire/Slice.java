@@ -15,6 +15,7 @@ public final class Slice implements Comparable<Slice> {
   public static final Slice EMPTY = of(new byte[0]);
 
   private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+  private static final int MAX_LONG_DIGITS = 19;
 
   private final byte[] array;
   private final int offset;
@@ -158,6 +159,22 @@ public final class Slice implements Comparable<Slice> {
 
   public byte[] toByteArray() {
     return Arrays.copyOfRange(array, offset, end());
+  }
+
+  /** The value if the text is just digits and fits a long; else a negative number. */
+  public long toNatural() {
+    if (length == 0 || length > MAX_LONG_DIGITS) {
+      return -1;
+    }
+    long value = 0;
+    for (int i = offset; i < end(); i++) {
+      int digit = array[i] - '0';
+      if (digit < 0 || digit > 9) {
+        return -1;
+      }
+      value = value * 10 + digit;
+    }
+    return value;
   }
 
   public String toHex() {

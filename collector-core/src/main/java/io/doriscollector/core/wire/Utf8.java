@@ -3,7 +3,7 @@ package io.doriscollector.core.wire;
 /** Measures and repairs text that may not be valid UTF-8. */
 public final class Utf8 {
   /** U+FFFD, which stands in for each invalid byte. */
-  static final Slice REPLACEMENT = Slice.of("\uFFFD");
+  private static final Slice REPLACEMENT = Slice.of("\uFFFD");
 
   private Utf8() {}
 
@@ -31,7 +31,7 @@ public final class Utf8 {
   }
 
   /** The bytes that {@link #repair} replaces, each by three. */
-  static int invalidBytes(Slice text) {
+  private static int invalidBytes(Slice text) {
     byte[] array = text.array();
     int invalid = 0;
     for (int i = text.offset(); i < text.end(); ) {

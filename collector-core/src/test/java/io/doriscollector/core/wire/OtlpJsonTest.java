@@ -73,7 +73,6 @@ class OtlpJsonTest {
         try {
           OtlpJson.toProtobuf(signal.request(), new Slice(json, 0, length));
         } catch (MalformedException e) {
-          assertThat(e.getMessage()).doesNotContain("Feature", "StreamRead");
           refused++;
         }
       }
@@ -125,8 +124,8 @@ class OtlpJsonTest {
           {"body":"text"}                    | body: expected an object, not a string
           {"attributes":{"a":1}}             | attributes: expected an array, not an object
           {"severityNumber":"INFO"}          | severityNumber: expected a number, or a name such as
-          {"body":{"stringValue":"a\\x"}}    | body: invalid JSON at line 1
-          {"body":{"stringValue":"a          | body: invalid JSON at line 1
+          {"body":{"stringValue":"a\\x"}}    | body.stringValue: invalid JSON at line 1
+          {"body":{"stringValue":"a          | body.stringValue: invalid JSON at line 1
           {} x                               | invalid JSON at line 1
           ' '                                | expected a JSON object
           """)
@@ -148,9 +147,9 @@ class OtlpJsonTest {
   void invalidUtf8CostsOnlyThatCharacter() throws IOException {
     String json =
         "{\"x\u00ff\":\"\u00c3\",\"eventName\":\"ok\u00ff\",\"severityText\":\"\u00e6!\"}";
-    LogRecord record = log(Slice.of(json.getBytes(ISO_8859_1)));
-    assertThat(record.getEventName()).isEqualTo("ok\uFFFD");
-    assertThat(record.getSeverityText()).isEqualTo("\uFFFD!");
+    Slice record = OtlpJson.toProtobuf(MessageType.LOG_RECORD, Slice.of(json.getBytes(ISO_8859_1)));
+    assertThat(OtlpJsonWriter.toJson(MessageType.LOG_RECORD, record).toString())
+        .contains("\"eventName\":\"ok\uFFFD\"", "\"severityText\":\"\uFFFD!\"");
   }
 
   @Test

@@ -1,7 +1,7 @@
 package io.doriscollector.receivers.zipkin;
 
 import io.doriscollector.core.model.ScopeGroup;
-import io.doriscollector.core.wire.OtlpJson;
+import io.doriscollector.core.wire.JsonReader;
 import io.doriscollector.core.wire.ProtoWriter;
 import io.doriscollector.core.wire.Slice;
 import io.doriscollector.receivers.otlp.BodyDecoder;
@@ -19,14 +19,9 @@ record ZipkinDecoder(boolean parseTags) implements BodyDecoder {
 
   @Override
   public Slice toOtlp(Slice body, LongConsumer growth) {
-    return OtlpJson.parse(
-        body,
-        growth,
-        (parser, json) -> {
-          Output output = new Output(growth);
-          new ZipkinJson(parser).forEach(output::add);
-          return output.finish();
-        });
+    Output output = new Output(growth);
+    new ZipkinJson(JsonReader.ofDocument(body)).forEach(output::add);
+    return output.finish();
   }
 
   private final class Output {

@@ -1,12 +1,10 @@
 package io.doriscollector.receivers.zipkin;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import io.doriscollector.core.parse.ValueLimits;
+import io.doriscollector.core.wire.JsonReader;
 import io.doriscollector.core.wire.MalformedException;
 import io.doriscollector.core.wire.Slice;
 import io.doriscollector.core.wire.Validator;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,37 +15,34 @@ final class ZipkinJson {
   static final int TRACE_ID_BYTES = 16;
   static final int SPAN_ID_BYTES = 8;
   private static final long MAX_MICROS = Long.MAX_VALUE / 1000;
+  private static final int MAX_SHOWN_KEY_BYTES = 200;
 
-  @FunctionalInterface
-  private interface Member {
-    void read(String key) throws IOException;
-  }
-
-  private final JsonParser in;
+  private final JsonReader in;
   private int spanChars;
 
-  ZipkinJson(JsonParser in) {
+  ZipkinJson(JsonReader in) {
     this.in = in;
   }
 
   /** The span's place in the list is added to the message of a {@link MalformedException}. */
-  void forEach(Consumer<ZipkinSpan> spans) throws IOException {
-    if (in.nextToken() != JsonToken.START_ARRAY) {
+  void forEach(Consumer<ZipkinSpan> spans) {
+    if (in.isAtEnd() || in.kind() != JsonReader.Kind.ARRAY) {
       throw new MalformedException("expected a JSON array of spans");
     }
-    for (int index = 0; in.nextToken() != JsonToken.END_ARRAY; index++) {
+    int index = 0;
+    for (boolean more = in.enterArray(); more; more = in.nextElement(), index++) {
       try {
         spans.accept(span());
       } catch (MalformedException e) {
         throw e.within("[" + index + "]");
       }
     }
-    if (in.nextToken() != null) {
+    if (!in.isAtEnd()) {
       throw new MalformedException("expected nothing after the array of spans");
     }
   }
 
-  private ZipkinSpan span() throws IOException {
+  private ZipkinSpan span() {
     ZipkinSpan span = new ZipkinSpan();
     spanChars = 0;
     members(
@@ -71,7 +66,7 @@ final class ZipkinJson {
                     });
             case "binaryAnnotations" ->
                 throw new MalformedException("this is Zipkin's v1 format; send v2");
-            default -> in.skipChildren();
+            default -> in.skipValue();
           }
         });
     if (span.traceId.isEmpty() || span.id.isEmpty()) {
@@ -81,7 +76,7 @@ final class ZipkinJson {
     return span;
   }
 
-  private void side(ZipkinSpan.Side side) throws IOException {
+  private void side(ZipkinSpan.Side side) {
     members(
         key -> {
           switch (key) {
@@ -89,23 +84,20 @@ final class ZipkinJson {
             case "ipv4" -> side.ipv4 = text();
             case "ipv6" -> side.ipv6 = text();
             case "port" -> side.port = number(65_535, "a port");
-            default -> in.skipChildren();
+            default -> in.skipValue();
           }
         });
   }
 
-  private void annotations(List<ZipkinSpan.Annotation> annotations) throws IOException {
-    if (in.currentToken() != JsonToken.START_ARRAY) {
-      throw new MalformedException("expected an array");
-    }
-    while (in.nextToken() != JsonToken.END_ARRAY) {
+  private void annotations(List<ZipkinSpan.Annotation> annotations) {
+    for (boolean more = in.enterArray(); more; more = in.nextElement()) {
       ZipkinSpan.Annotation annotation = new ZipkinSpan.Annotation();
       members(
           key -> {
             switch (key) {
               case "timestamp" -> annotation.timestamp = micros();
               case "value" -> annotation.value = text();
-              default -> in.skipChildren();
+              default -> in.skipValue();
             }
           });
       annotations.add(annotation);
@@ -113,45 +105,55 @@ final class ZipkinJson {
     }
   }
 
-  private void members(Member member) throws IOException {
-    if (in.currentToken() != JsonToken.START_OBJECT) {
-      throw new MalformedException("expected an object");
-    }
-    for (String key; (key = in.nextFieldName()) != null; ) {
+  private void members(Consumer<String> member) {
+    for (boolean more = in.enterObject(); more; more = in.nextMember()) {
+      String key = limited(in.key());
       try {
-        if (in.nextToken() != JsonToken.VALUE_NULL) {
-          member.read(key);
+        if (!in.takeNull()) {
+          member.accept(key);
         }
       } catch (MalformedException e) {
-        throw e.within(key);
+        throw e.within(Slice.of(key).truncate(MAX_SHOWN_KEY_BYTES).toString());
       }
     }
   }
 
   /** Some reporters write a tag's number or boolean bare, and Zipkin takes those too. */
-  private String text() throws IOException {
-    if (!in.currentToken().isScalarValue()) {
-      throw new MalformedException("expected a string");
-    }
-    return counted(in.getText());
+  private String text() {
+    return counted(
+        switch (in.kind()) {
+          case NUMBER -> limited(in.number());
+          case BOOLEAN -> Boolean.toString(in.bool());
+          default -> limited(in.string());
+        });
   }
 
-  /** A span is held as objects, which take many times its bytes. */
   private String counted(String text) {
     spanChars += text.length();
-    if (spanChars > ValueLimits.MAX_BYTES) {
-      throw new MalformedException(
-          "a span may have at most " + (ValueLimits.MAX_BYTES >> 20) + " MiB of text");
-    }
     return text;
   }
 
-  private long micros() throws IOException {
+  /** A span is held as objects, which take many times its bytes. */
+  private String limited(Slice text) {
+    if (spanChars + text.length() > ValueLimits.MAX_BYTES) {
+      throw new MalformedException(
+          "a span may have at most " + (ValueLimits.MAX_BYTES >> 20) + " MiB of text");
+    }
+    return text.toString();
+  }
+
+  private long micros() {
     return number(MAX_MICROS, "microseconds");
   }
 
-  private long number(long max, String what) throws IOException {
-    long value = in.currentToken().isNumeric() ? in.getLongValue() : -1;
+  private long number(long max, String what) {
+    Slice text = in.kind() == JsonReader.Kind.NUMBER ? in.number() : Slice.EMPTY;
+    long value = text.toNatural();
+    if (value < 0 && !text.isEmpty()) {
+      // Some reporters write a fraction or an exponent.
+      double real = Double.parseDouble(text.toString());
+      value = real >= 0 ? (long) real : -1;
+    }
     if (value < 0 || value > max) {
       throw new MalformedException("expected " + what + ", as a number from 0 to " + max);
     }

@@ -85,15 +85,15 @@ class ZipkinDecoderTest {
   }
 
   @Test
-  void textIsLimitedForEachStringAndSpan() {
+  void textIsLimitedForEachSpan() {
     String span = "{\"traceId\":\"1\",\"id\":\"1\",\"annotations\":[%s]}";
     String annotation = "{\"value\":\"" + "x".repeat(3 << 20) + "\"}";
     String large = span.formatted(annotation);
     assertThat(decode("[" + large + "," + large + "]").resources()).hasSize(2);
     assertThatThrownBy(() -> decode("[" + span.formatted((annotation + ",").repeat(6))))
         .hasMessageContaining("MiB of text");
-    assertThatThrownBy(() -> decode("[" + large.replace("x", "xx") + "]"))
-        .hasMessageContaining("exceeds the maximum allowed (4194304)");
+    assertThatThrownBy(() -> decode("[" + large.replace("x", "xxxxxx") + "]"))
+        .hasMessageContaining("MiB of text");
   }
 
   @Test

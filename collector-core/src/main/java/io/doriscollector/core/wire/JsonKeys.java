@@ -1,0 +1,51 @@
+package io.doriscollector.core.wire;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a message's field by its key in OTLP/JSON, in camel case or snake case. */
+final class JsonKeys {
+  private static final JsonKeys[] BY_TYPE =
+      Arrays.stream(MessageType.values()).map(JsonKeys::new).toArray(JsonKeys[]::new);
+
+  private record Usual(JsonReader.Literal text, Field field) {}
+
+  /** The short keys as nearly all senders write them. */
+  private final Usual[] usual;
+
+  private final Map<Slice, Field> byKey = new HashMap<>();
+
+  private JsonKeys(MessageType type) {
+    List<Usual> found = new ArrayList<>();
+    for (Field field : type.fields()) {
+      byKey.put(Slice.of(field.name()), field);
+      byKey.put(Slice.of(field.name().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT)), field);
+      Slice text = Slice.of('"' + field.name() + "\":");
+      if (text.length() <= JsonReader.Literal.MAX_BYTES) {
+        found.add(new Usual(JsonReader.Literal.of(text), field));
+      }
+    }
+    usual = found.toArray(Usual[]::new);
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Every message of a request looks its keys up.
+  static JsonKeys of(MessageType type) {
+    return BY_TYPE[type.ordinal()];
+  }
+
+  /** Reads a key. Returns null if the message has no such field. */
+  @Nullable Field read(JsonReader in) {
+    in.skipSpace();
+    for (Usual key : usual) {
+      if (in.take(key.text)) {
+        return key.field;
+      }
+    }
+    return byKey.get(in.key());
+  }
+}

@@ -10,9 +10,9 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import javax.net.SocketFactory;
-import okio.AsyncTimeout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,42 +71,78 @@ final class BufferedSockets extends SocketFactory {
     @Override
     public synchronized OutputStream getOutputStream() throws IOException {
       if (buffered == null) {
-        OutputStream timed = new Timed(this, super.getOutputStream());
+        OutputStream timed = new Timed(super.getOutputStream());
         buffered = new BufferedOutputStream(timed, BUFFER_BYTES);
       }
       return buffered;
     }
+
+    /** A look that is scheduled keeps the socket, but need not keep its buffer. */
+    @Override
+    public synchronized void close() throws IOException {
+      buffered = null;
+      super.close();
+    }
   }
 
-  /** Closes the socket under a write that takes too long. */
+  /**
+   * Closes the socket under a write that takes too long. A timer for each write would wake another
+   * thread each time, so one look is scheduled at a time, for whichever write is then under way.
+   */
   private final class Timed extends FilterOutputStream {
-    private final AsyncTimeout watch;
+    private boolean writing;
+    private long startedNanos;
+    private boolean watched;
+    private boolean timedOut;
 
-    Timed(Socket socket, OutputStream out) {
+    Timed(OutputStream out) {
       super(out);
-      watch =
-          new AsyncTimeout() {
-            @Override
-            protected void timedOut() {
-              try {
-                socket.close();
-              } catch (IOException e) {
-                // The call's own deadline will end the write.
-              }
-            }
-          };
-      watch.timeout(writeTimeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-      watch.enter();
+      begin();
       try {
         out.write(bytes, offset, length);
       } catch (IOException e) {
-        throw watch.exit() ? new SocketTimeoutException("write timed out") : e;
+        throw end() ? new SocketTimeoutException("write timed out") : e;
       }
-      watch.exit();
+      end();
+    }
+
+    private synchronized void begin() {
+      writing = true;
+      startedNanos = System.nanoTime();
+      if (!watched && !writeTimeout.isZero()) {
+        lookIn(writeTimeout.toNanos());
+      }
+    }
+
+    /** Returns whether the write has timed out. */
+    private synchronized boolean end() {
+      writing = false;
+      return timedOut;
+    }
+
+    private void lookIn(long nanos) {
+      watched = true;
+      CompletableFuture.delayedExecutor(nanos, TimeUnit.NANOSECONDS, Runnable::run)
+          .execute(this::look);
+    }
+
+    private synchronized void look() {
+      long left = writeTimeout.toNanos() - (System.nanoTime() - startedNanos);
+      watched = false;
+      if (writing && left > 0) {
+        lookIn(left);
+      } else if (writing) {
+        timedOut = true;
+        try {
+          out.close();
+        } catch (IOException e) {
+          // The call's own deadline will end the write.
+        }
+      }
     }
   }
 }

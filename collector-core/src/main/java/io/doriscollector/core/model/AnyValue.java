@@ -177,6 +177,11 @@ public final class AnyValue {
     }
   }
 
+  /** The bytes that it takes when written, or a few less. */
+  int likelySize() {
+    return 2 + (isDelimited() ? ProtoReader.lengthOf(bits) : 0);
+  }
+
   /** Room enough to write this value. */
   public int sizeBound() {
     return 16 + (isDelimited() ? ProtoReader.lengthOf(bits) : 0);

@@ -40,7 +40,8 @@ public final class Batch {
     void visit(int index, long timeUnixNano);
   }
 
-  record Size(int records, long flatBytes) {}
+  /** Its {@code metricFields} has a bit for each type of metric, by field number. */
+  record Size(int records, long flatBytes, int metricFields) {}
 
   private final Signal signal;
   private final Slice bytes;
@@ -69,6 +70,13 @@ public final class Batch {
   /** Wraps what {@link #bytes} gave earlier, unchecked. */
   public static Batch trusted(Signal signal, Slice bytes, long receivedUnixNano) {
     return new Batch(signal, bytes, receivedUnixNano, Map.of());
+  }
+
+  /** Wraps what a builder has written and measured. */
+  static Batch built(Signal signal, Slice bytes, long receivedUnixNano, Size size) {
+    Batch batch = trusted(signal, bytes, receivedUnixNano);
+    batch.size = size;
+    return batch;
   }
 
   public static Batch of(Signal signal, List<ResourceGroup> groups, long receivedUnixNano) {
@@ -146,8 +154,14 @@ public final class Batch {
 
   /** A metrics batch's points, by the type of their metric. */
   public Map<MetricType, Batch> byMetricType() {
+    int fields = size().metricFields();
+    int types = Integer.bitCount(fields);
+    if (types == 1 && records() > 0) {
+      return Map.of(MetricType.withField(Integer.numberOfTrailingZeros(fields)), this);
+    }
     Map<MetricType, BatchAssembler> assemblers = new EnumMap<>(MetricType.class);
-    Function<MetricType, BatchAssembler> start = type -> new BatchAssembler(bytes.length() / 4);
+    Function<MetricType, BatchAssembler> start =
+        type -> new BatchAssembler(bytes.length() / types + 1024);
     RecordWalker.walk(
         this, record -> assemblers.computeIfAbsent(record.metricType(), start).add(record));
     Map<MetricType, Batch> batches = new EnumMap<>(MetricType.class);

@@ -8,9 +8,11 @@ final class BatchAssembler {
   private final ProtoWriter out;
   private final int[] openOffsets = new int[RecordWalker.MAX_DEPTH];
   private final int[] marks = new int[RecordWalker.MAX_DEPTH];
+  private final int[] likelyLengths = new int[RecordWalker.MAX_DEPTH];
   private int openLevels;
   private int records;
   private long flatBytes;
+  private int metricFields;
 
   BatchAssembler(int capacity) {
     out = new ProtoWriter(capacity);
@@ -31,12 +33,14 @@ final class BatchAssembler {
     for (; openLevels < parents.length; openLevels++) {
       RecordWalker.Parent parent = parents[openLevels];
       openOffsets[openLevels] = parent.offset;
-      marks[openLevels] = out.begin(parent.field);
+      likelyLengths[openLevels] = parent.length;
+      marks[openLevels] = out.begin(parent.field, parent.length);
       out.raw(parent.header.toSlice());
     }
     Slice bytes = record.bytes();
     out.delimited(record.field(), bytes);
     records++;
+    metricFields |= 1 << record.metricType().field;
     flatBytes += record.headerBytes() + bytes.length();
   }
 
@@ -46,12 +50,13 @@ final class BatchAssembler {
   }
 
   Batch.Size size() {
-    return new Batch.Size(records, flatBytes);
+    return new Batch.Size(records, flatBytes, metricFields);
   }
 
   private void closeDownTo(int levels) {
     while (openLevels > levels) {
-      out.end(marks[--openLevels]);
+      openLevels--;
+      out.end(marks[openLevels], likelyLengths[openLevels]);
     }
   }
 }

@@ -15,9 +15,9 @@ public final class LogTemplate {
   /** A record with a copy of the body, whose array may then be reused. */
   public LogRecord with(AnyValue body) {
     ProtoWriter out = new ProtoWriter(body.sizeBound() + shared.length() + 8);
-    int mark = out.begin(LogRecord.BODY);
+    int mark = out.begin(LogRecord.BODY, body.likelySize());
     body.writeFields(out);
-    out.end(mark);
+    out.end(mark, body.likelySize());
     out.raw(shared);
     return new LogRecord(out.toSlice());
   }

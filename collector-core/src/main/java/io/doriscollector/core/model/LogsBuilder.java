@@ -1,27 +1,36 @@
 package io.doriscollector.core.model;
 
 import io.doriscollector.core.wire.ProtoWriter;
+import io.doriscollector.core.wire.Slice;
 
 /** Encodes log records as they come, so that a source knows when its batch is large enough. */
 public final class LogsBuilder {
   private static final int CLOSED = -1;
+  private static final int LIKELY_GROUP_BYTES = 1 << 20;
 
   private final ProtoWriter out = new ProtoWriter();
   private int resourceMark = CLOSED;
   private int scopeMark;
+  private int headerBytes;
+  private int records;
+  private long flatBytes;
 
   /** Puts the records that follow under this resource and scope, which hold none themselves. */
   public void startGroup(ResourceGroup resource, ScopeGroup scope) {
     endGroup();
-    resourceMark = out.begin(Batch.RESOURCES);
-    out.raw(resource.encode());
-    scopeMark = out.begin(ResourceGroup.SCOPES);
-    out.raw(scope.encode());
+    Slice resourceFields = resource.encode();
+    Slice scopeFields = scope.encode();
+    headerBytes = resourceFields.length() + scopeFields.length();
+    resourceMark = out.begin(Batch.RESOURCES, LIKELY_GROUP_BYTES);
+    out.raw(resourceFields);
+    scopeMark = out.begin(ResourceGroup.SCOPES, LIKELY_GROUP_BYTES);
+    out.raw(scopeFields);
   }
 
   /** Adds a record to the group that was started last. */
   public void add(LogRecord record) {
-    record.writeField(ScopeGroup.ITEMS, out);
+    flatBytes += headerBytes + record.writeMeasured(ScopeGroup.ITEMS, out);
+    records++;
   }
 
   public int bytes() {
@@ -31,15 +40,19 @@ public final class LogsBuilder {
   /** The records so far. The next group overwrites the batch's array. */
   public Batch take(long receivedUnixNano) {
     endGroup();
-    Batch batch = Batch.trusted(Signal.LOGS, out.toSlice(), receivedUnixNano);
+    Batch batch =
+        Batch.built(
+            Signal.LOGS, out.toSlice(), receivedUnixNano, new Batch.Size(records, flatBytes, 0));
     out.rewind(0);
+    records = 0;
+    flatBytes = 0;
     return batch;
   }
 
   private void endGroup() {
     if (resourceMark != CLOSED) {
-      out.end(scopeMark);
-      out.end(resourceMark);
+      out.end(scopeMark, LIKELY_GROUP_BYTES);
+      out.end(resourceMark, LIKELY_GROUP_BYTES);
       resourceMark = CLOSED;
     }
   }

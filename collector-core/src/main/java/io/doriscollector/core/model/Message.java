@@ -149,13 +149,20 @@ public abstract class Message extends Part {
 
   @Override
   final void writeField(int field, ProtoWriter out) {
-    if (changed()) {
-      int mark = out.begin(field, source.length());
-      writeFieldsExcept(0, out);
-      out.end(mark, source.length());
-    } else {
+    writeMeasured(field, out);
+  }
+
+  /** Returns the length of the message itself. */
+  final int writeMeasured(int field, ProtoWriter out) {
+    if (!changed()) {
       out.delimited(field, source);
+      return source.length();
     }
+    int mark = out.begin(field, source.length());
+    writeFieldsExcept(0, out);
+    int length = out.size() - mark;
+    out.end(mark, source.length());
+    return length;
   }
 
   final void writeFieldsExcept(int leftOut, ProtoWriter out) {

@@ -6,10 +6,12 @@ import io.doriscollector.core.wire.Slice;
 
 /** A cursor over a point's bucket counts or bounds. */
 public final class PackedNumbers {
+  private final Slice packed;
   private final ProtoReader in;
   private final int wireType;
 
   PackedNumbers(Slice packed, int wireType) {
+    this.packed = packed;
     this.in = new ProtoReader(packed);
     this.wireType = wireType;
   }
@@ -20,6 +22,11 @@ public final class PackedNumbers {
       out.untagged(wireType, value);
     }
     return out.toSlice();
+  }
+
+  /** All the numbers, as they are encoded. */
+  public Slice bytes() {
+    return packed;
   }
 
   public boolean hasNext() {

@@ -22,6 +22,8 @@ final class RecordWalker {
     /** Its offset in the batch, which tells it from its siblings. */
     int offset;
 
+    int length;
+
     /** Its fields but for its children. */
     final ProtoWriter header = new ProtoWriter();
   }
@@ -35,6 +37,7 @@ final class RecordWalker {
   private int headerBytes;
   private int index;
   private long flatBytes;
+  private int metricFields;
 
   private RecordWalker(Batch batch, Consumer<RecordWalker> visitor) {
     this.batch = batch;
@@ -49,7 +52,7 @@ final class RecordWalker {
   static Batch.Size walk(Batch batch, Consumer<RecordWalker> visitor) {
     RecordWalker walker = new RecordWalker(batch, visitor);
     walker.walkChildren(batch.bytes(), 0, 1 << Batch.RESOURCES);
-    return new Batch.Size(walker.index, walker.flatBytes);
+    return new Batch.Size(walker.index, walker.flatBytes, walker.metricFields);
   }
 
   int index() {
@@ -112,12 +115,14 @@ final class RecordWalker {
           case METRIC_LEVEL -> METRIC_DATA_MASK;
           default -> {
             metricType = MetricType.withField(field);
+            metricFields |= 1 << field;
             yield 1 << MetricData.POINTS;
           }
         };
     Parent parent = parents[level];
     parent.field = field;
     parent.offset = message.offset();
+    parent.length = message.length();
     parent.header.rewind(0);
     parent.header.copyFieldsExcept(message, childMask);
     headerBytes += parent.header.size();

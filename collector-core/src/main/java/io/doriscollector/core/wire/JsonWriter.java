@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HexFormat;
+import java.util.stream.IntStream;
 
 /**
  * Appends JSON to an array that grows and can be reused. The caller writes the punctuation. Text
@@ -15,7 +17,13 @@ public final class JsonWriter extends Appender {
   private static final long HIGH_BITS = ONES << 7;
   private static final long CLOCK_ZEROS = LittleEndian.getLong(Slice.of("00:00:00").array(), 0);
   private static final long FRACTION_ZEROS = LittleEndian.getLong(Slice.of(".0000000").array(), 0);
-  private static final String SHORT_ESCAPES = "btn?fr";
+  private static final long[] ASCII_ESCAPES =
+      IntStream.range(0, 128).mapToLong(ascii -> packed(escapeOf(ascii))).toArray();
+  private static final long REPLACEMENT = packed("\uFFFD");
+  private static final long LINE_SEPARATOR = packed("\\u2028");
+  private static final long PARAGRAPH_SEPARATOR = packed("\\u2029");
+  private static final int MAX_ESCAPE_BYTES = 6;
+  private static final int ESCAPE_STEP_BYTES = 1 << 10;
 
   /** Whole words are stored, so a write may spill this far past its end. */
   private static final int SLACK = 2 * Long.BYTES;
@@ -172,15 +180,22 @@ public final class JsonWriter extends Appender {
   /** Writes {@code 07:08:09.1234}, without quotes: no trailing zeros, and no bare point. */
   public JsonWriter timeOfDay(int secondOfDay, int micros) {
     reserve(2 * Long.BYTES);
+    int minutes = secondOfDay / 60;
+    int hours = minutes / 60;
     long clock =
-        twoDigits(secondOfDay / 3600)
-            | twoDigits(secondOfDay / 60 % 60) << 24
-            | twoDigits(secondOfDay % 60) << 48;
+        twoDigitsEach(
+            hours | (long) (minutes - 60 * hours) << 24 | (long) (secondOfDay - 60 * minutes) << 48,
+            0x000F_0000_0F00_000FL);
     LittleEndian.putLong(array, size, clock | CLOCK_ZEROS);
+    int hundreds = micros / 100;
+    int first = hundreds / 100;
     long fraction =
-        twoDigits(micros / 10_000) << 8
-            | twoDigits(micros / 100 % 100) << 24
-            | twoDigits(micros % 100) << 40;
+        twoDigitsEach(
+                first
+                    | (long) (hundreds - 100 * first) << 16
+                    | (long) (micros - 100 * hundreds) << 32,
+                0x000F_000F_000FL)
+            << 8;
     LittleEndian.putLong(array, size + Long.BYTES, fraction | FRACTION_ZEROS);
     size += 2 * Long.BYTES - (Long.numberOfLeadingZeros(fraction) >>> 3);
     return this;
@@ -217,52 +232,71 @@ public final class JsonWriter extends Appender {
   }
 
   private void escapeRest(byte[] source, int from, int end) {
-    for (int i = from; i < end; ) {
-      int at = reserve(end - i);
-      if (source[i] < 0) {
-        i += escapeSequence(source, i, end);
-        continue;
+    while (from < end) {
+      int stop = from + Math.min(end - from, ESCAPE_STEP_BYTES);
+      int at = reserve(MAX_ESCAPE_BYTES * (stop - from));
+      byte[] target = array;
+      while (from < stop) {
+        long word = stop - from >= Long.BYTES ? LittleEndian.getLong(source, from) : HIGH_BITS;
+        if (specialBytes(word) == 0) {
+          LittleEndian.putLong(target, at, word);
+          at += Long.BYTES;
+          from += Long.BYTES;
+        } else if ((word & HIGH_BITS) == 0) {
+          // Where escapes are dense, as in JSON, this beats finding each.
+          for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+            at = put(ASCII_ESCAPES[(int) (word >>> shift) & 0x7F], target, at);
+          }
+          from += Long.BYTES;
+        } else if (source[from] >= 0) {
+          at = put(ASCII_ESCAPES[source[from++]], target, at);
+        } else {
+          int length = Utf8.sequenceLength(source, from, end);
+          at = put(nonAscii(source, from, length), target, at);
+          from += Math.max(1, length);
+        }
       }
-      int plain = copyPlain(source, i, end - i, array, at);
-      size = at + plain;
-      i += plain;
-      if (i < end && source[i] >= 0) {
-        escapeAscii((char) source[i++]);
-      }
+      size = at;
     }
   }
 
-  private void escapeAscii(char ascii) {
-    if (ascii == '"' || ascii == '\\') {
-      raw('\\', ascii);
-    } else if (ascii >= ' ') {
-      raw(ascii);
-    } else if (ascii >= '\b' && ascii <= '\r' && ascii != 0x0B) {
-      raw('\\', SHORT_ESCAPES.charAt(ascii - '\b'));
-    } else {
-      raw("\\u00").raw(Character.forDigit(ascii >> 4, 16)).raw(Character.forDigit(ascii & 15, 16));
-    }
-  }
-
-  /** Writes the character that starts with a non-ASCII byte, and returns the bytes that it took. */
-  private int escapeSequence(byte[] source, int at, int end) {
-    int length = Utf8.sequenceLength(source, at, end);
+  /**
+   * The {@linkplain #packed packed} form of a character of so many bytes, or of an invalid byte.
+   */
+  private long nonAscii(byte[] source, int at, int length) {
     if (length == 0) {
       invalidBytes++;
-      raw(Utf8.REPLACEMENT);
-      return 1;
+      return REPLACEMENT;
     }
-    if (source[at] == (byte) 0xE2
-        && source[at + 1] == (byte) 0x80
-        && (source[at + 2] & 0xFE) == 0xA8) {
-      // As Go does, since some readers end a line at U+2028 and U+2029.
-      raw((source[at + 2] & 1) == 0 ? "\\u2028" : "\\u2029");
-    } else {
-      for (int i = 0; i < length; i++) {
-        array[size++] = source[at + i];
-      }
+    long bytes = (source[at] & 0xFFL) | (source[at + 1] & 0xFFL) << 8;
+    bytes |= length > 2 ? (source[at + 2] & 0xFFL) << 16 : 0;
+    bytes |= length > 3 ? (source[at + 3] & 0xFFL) << 24 : 0;
+    // As Go does, since some readers end a line at U+2028 and U+2029.
+    return bytes == 0xA880E2
+        ? LINE_SEPARATOR
+        : bytes == 0xA980E2 ? PARAGRAPH_SEPARATOR : bytes | (long) length << 56;
+  }
+
+  private static int put(long packed, byte[] target, int at) {
+    LittleEndian.putLong(target, at, packed);
+    return at + (int) (packed >>> 56);
+  }
+
+  /** Up to seven bytes in memory order, and their number in the eighth. */
+  private static long packed(String text) {
+    Slice bytes = Slice.of(text);
+    return LittleEndian.getLong(Arrays.copyOf(bytes.array(), Long.BYTES), 0)
+        | (long) bytes.length() << 56;
+  }
+
+  private static String escapeOf(int ascii) {
+    int named = "\"\\\b\f\n\r\t".indexOf(ascii);
+    if (named >= 0) {
+      return "\\" + "\"\\bfnrt".charAt(named);
     }
-    return length;
+    return ascii >= ' '
+        ? Character.toString(ascii)
+        : "\\u00" + HexFormat.of().toHexDigits((byte) ascii);
   }
 
   /** Marks control characters, quotes, backslashes and non-ASCII. Only the first mark is exact. */
@@ -273,9 +307,12 @@ public final class JsonWriter extends Appender {
     return (word | control | quote | backslash) & HIGH_BITS;
   }
 
-  /** The values of a number's two digits, in memory order. */
-  private static long twoDigits(int number) {
-    return number / 10 | number % 10 << 8;
+  /**
+   * Spreads each number below 100 into the values of its two digits. The mask marks the numbers.
+   */
+  private static long twoDigitsEach(long numbers, long lowNibbles) {
+    long tens = ((numbers * 103) >>> 10) & lowNibbles;
+    return tens | (numbers - 10 * tens) << 8;
   }
 
   /** The eight digits of four bytes, in memory order. */

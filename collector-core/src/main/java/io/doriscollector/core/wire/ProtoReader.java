@@ -143,7 +143,7 @@ public final class ProtoReader {
     return count;
   }
 
-  /** Whether two or more bytes are exactly one string, double, or integer of up to 21 bits. */
+  /** Whether two or more bytes are exactly one string, double or integer. */
   private boolean isScalar(int start, int end) {
     int tag = array[start];
     int rest = end - start - 1;
@@ -151,8 +151,11 @@ public final class ProtoReader {
       return array[start + 1] == rest - 1;
     }
     if (tag == tag(2, VARINT) || tag == tag(3, VARINT)) {
-      return array[end - 1] >= 0
-          && (rest == 1 || (rest <= 3 && (array[start + 1] & array[end - 2]) < 0));
+      int last = start + 1;
+      while (last < end - 1 && array[last] < 0) {
+        last++;
+      }
+      return last == end - 1 && array[last] >= 0 && rest <= 10;
     }
     return tag == tag(4, FIXED64) && rest == Long.BYTES;
   }

@@ -3,14 +3,18 @@ package io.doriscollector.exporters.doris.rows;
 import io.doriscollector.core.model.Message;
 import io.doriscollector.core.model.PackedNumbers;
 import io.doriscollector.core.model.Repeated;
+import io.doriscollector.core.wire.Slice;
 import io.doriscollector.exporters.doris.table.Column;
 import java.io.IOException;
 import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows as JSON lines, and hands them on as its buffer fills, if need be within a row. */
 final class RowWriter extends Cells {
   /** Small enough to stay in the processor's cache, and in the HTTP client's pooled buffers. */
   static final int FLUSH_BYTES = 32 << 10;
+
+  private static final int MAX_KEPT_REALS_BYTES = 1 << 10;
 
   /** The cells of a resource, then of a scope, then of a metric, with which each row starts. */
   final Cells shared;
@@ -18,6 +22,8 @@ final class RowWriter extends Cells {
   private final StructWriter structs;
   private final OutputStream sink;
   private final RowCounts counts;
+  private @Nullable Slice lastReals;
+  private Slice lastRealsText = Slice.EMPTY;
   private long invalidBytesSeen;
   private long sharedInvalidBytesSeen;
 
@@ -72,13 +78,30 @@ final class RowWriter extends Cells {
     out.close(']').raw(',');
   }
 
+  /** A metric's points have the same bounds, so the last list's text is kept. */
   void reals(Column column, PackedNumbers numbers) throws IOException {
-    out.raw(column.jsonKey()).raw('[');
+    out.raw(column.jsonKey());
+    Slice packed = numbers.bytes();
+    if (packed.equals(lastReals)) {
+      out.raw(lastRealsText);
+      return;
+    }
+    boolean keeps = packed.length() <= MAX_KEPT_REALS_BYTES;
+    int start = out.size();
+    out.raw('[');
     while (numbers.hasNext()) {
-      flushIfFull();
-      real(numbers.nextDouble());
+      if (packed.length() > MAX_KEPT_REALS_BYTES) {
+        flushIfFull();
+      }
+      double value = numbers.nextDouble();
+      keeps &= Double.isFinite(value);
+      real(value);
     }
     out.close(']').raw(',');
+    if (keeps) {
+      lastReals = Slice.of(packed.toByteArray());
+      lastRealsText = Slice.of(out.toSlice().slice(start, out.size()).toByteArray());
+    }
   }
 
   <T extends Message> void structs(

@@ -19,6 +19,8 @@ import io.doriscollector.exporters.doris.Otlp;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import io.opentelemetry.proto.logs.v1.LogRecord;
+import io.opentelemetry.proto.metrics.v1.Histogram;
+import io.opentelemetry.proto.metrics.v1.MetricsData;
 import io.opentelemetry.proto.trace.v1.Span;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -84,6 +86,25 @@ class RowEncoderTest {
     assertThat(row.get("body").asText()).isEqualTo("é".repeat(MIB / 2));
     assertThat(counts.repaired(Repair.INVALID_UTF8)).isEqualTo(2);
     assertThat(counts.repaired(Repair.TOO_LONG)).isEqualTo(2);
+  }
+
+  @Test
+  void eachPointHasItsOwnBoundsAndRepairsWhateverCameBefore() throws IOException {
+    MetricsData.Builder request = MetricsData.newBuilder();
+    Histogram.Builder histogram =
+        request
+            .addResourceMetricsBuilder()
+            .addScopeMetricsBuilder()
+            .addMetricsBuilder()
+            .getHistogramBuilder();
+    for (double bound : new double[] {1.5, 1.5, 2, Double.NaN, Double.NaN, 2}) {
+      histogram.addDataPointsBuilder().addExplicitBounds(bound);
+    }
+
+    assertThat(encode(RandomOtlp.batch(Signal.METRICS, request.build()), ZoneOffset.UTC))
+        .extracting(row -> row.get("explicit_bounds").toString())
+        .containsExactly("[1.5]", "[1.5]", "[2]", "[null]", "[null]", "[2]");
+    assertThat(counts.repaired(Repair.NOT_FINITE)).isEqualTo(2);
   }
 
   @Test

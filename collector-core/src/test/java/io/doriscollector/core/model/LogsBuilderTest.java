@@ -1,0 +1,34 @@
+package io.doriscollector.core.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.doriscollector.core.wire.Slice;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class LogsBuilderTest {
+  @Test
+  void knowsTheSizeThatAWalkWouldFind() {
+    Random random = new Random(1);
+    LogsBuilder builder = new LogsBuilder();
+    for (int round = 0; round < 50; round++) {
+      for (int groups = random.nextInt(4); groups > 0; groups--) {
+        ResourceGroup resource = new ResourceGroup();
+        resource.resource().attributes().add(KeyValue.of("k", "v".repeat(random.nextInt(300))));
+        builder.startGroup(resource, new ScopeGroup());
+        for (int records = random.nextInt(5); records > 0; records--) {
+          AnyValue body = AnyValue.of("x".repeat(random.nextInt(1 << random.nextInt(16))));
+          LogRecord record = new LogTemplate(new LogRecord()).with(body);
+          if (random.nextBoolean()) {
+            record.setSeverityNumber(9);
+          }
+          builder.add(record);
+        }
+      }
+      Batch built = builder.take(0);
+      Batch walked = Batch.parse(Signal.LOGS, Slice.of(built.bytes().toByteArray()), 0);
+      assertThat(built.records()).isEqualTo(walked.records());
+      assertThat(built.flatBytes()).isEqualTo(walked.flatBytes());
+    }
+  }
+}

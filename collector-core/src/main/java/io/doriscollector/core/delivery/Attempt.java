@@ -60,7 +60,7 @@ record Attempt(
           case EVERY_DAY -> !isolation.hasToday();
           case EVERY_RECORD -> true;
         };
-    if (isolation.records() > 1 && !allGuilty && open.divisionsLeft.getAndDecrement() > 0) {
+    if (isolation.records() > 1 && !allGuilty && open.mayDivide()) {
       return new Verdict.Divided(isolation.divide(), refused.reason());
     }
     // A whole load of fresh records, all refused, says more about the table than about them.

@@ -6,6 +6,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class Backlog implements Journal.Need {
   /** A queue is cut early rather than left to fill while its records wait for company. */
   private static final double CUT_AT_FRACTION = 0.25;
+
+  /**
+   * A batch size alone cuts no more often than this. Each load costs a sync here, and a transaction
+   * and a compaction in Doris, so a fast stream is better served by larger ones.
+   */
+  private static final long MIN_TRIGGER_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   /** Each attempt holds one entry in memory; this bounds their sum. */
   private static final long MAX_ENTRY_BYTES_IN_FLIGHT = 16 << 20;
@@ -87,6 +95,7 @@ final class Backlog implements Journal.Need {
     if (route == null) {
       return null;
     }
+    lane(route).cutNanos = OptionalLong.of(now);
     OpenLoad load = new OpenLoad(namer.name(route, lane(route).cut(), Selection.ALL), now);
     open.add(load);
     load.running = fits(load.record.extent());
@@ -199,13 +208,18 @@ final class Backlog implements Journal.Need {
 
   private boolean isRipe(Lane lane, long now) {
     return nanosLeft(lane, now) <= 0
-        || lane.waiting().fractionOf(policy.trigger()) >= 1
         || lane.waiting().fractionOf(policy.maxLoad()) >= 1
         || lane.waiting().fractionOf(capacity) >= CUT_AT_FRACTION;
   }
 
   private long nanosLeft(Lane lane, long now) {
-    return policy.maxAge().toNanos() - (now - lane.firstArrivedNanos());
+    long left = policy.maxAge().toNanos() - (now - lane.firstArrivedNanos());
+    if (lane.waiting().fractionOf(policy.trigger()) < 1) {
+      return left;
+    }
+    return lane.cutNanos.isEmpty() || policy.answersOnDelivery()
+        ? 0
+        : Math.min(left, MIN_TRIGGER_GAP_NANOS - (now - lane.cutNanos.getAsLong()));
   }
 
   /** While one of a route's loads fails or waits its turn, the records behind it gather. */

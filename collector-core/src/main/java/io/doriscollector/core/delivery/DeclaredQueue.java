@@ -21,7 +21,8 @@ record DeclaredQueue(
     Storage storage,
     Exporter.Queued exporter,
     @Nullable Batching batching,
-    Meters meters) {
+    Meters meters,
+    QueueView view) {
   static DeclaredQueue of(
       ComponentId id,
       Exporter.Queued exporter,
@@ -39,7 +40,8 @@ record DeclaredQueue(
             QueuePolicy.of(exporter, sender, batching),
             meters.tagged("exporter", id.toString()),
             Time.SYSTEM);
-    return new DeclaredQueue(id, queue, folder, storage, exporter, batching, meters);
+    QueueView view = new QueueView(id, signal, queue, new DeadLetters(folder.disk()));
+    return new DeclaredQueue(id, queue, folder, storage, exporter, batching, meters, view);
   }
 
   /** Another queue of the same signal, storage and batching. */

@@ -58,9 +58,8 @@ public final class Delivery implements Component {
   private final Time time = Time.SYSTEM;
   private final List<DeclaredQueue> queues = new CopyOnWriteArrayList<>();
   private final Map<SendingQueue, TenantQueues> tenantsByFallback = new HashMap<>();
-  private final List<CollectorView.Queue> views = new CopyOnWriteArrayList<>();
   private final Map<DiskFolder, OffsetStore> sources = new LinkedHashMap<>();
-  private final List<Closeable> locks = new ArrayList<>();
+  private final Map<DiskFolder, Closeable> locks = new HashMap<>();
   private volatile @Nullable DeliveryLoop loop;
 
   /**
@@ -93,22 +92,12 @@ public final class Delivery implements Component {
             : storage(named, context, "sending_queue.storage");
     DeclaredQueue declared =
         DeclaredQueue.of(context.id(), exporter, signal, storage, batching, meters);
-    add(declared);
+    queues.add(declared);
     Tenancy tenancy = exporter.tenancy();
     if (tenancy != null) {
-      tenantsByFallback.put(declared.queue(), new TenantQueues(declared, tenancy, this::add));
+      tenantsByFallback.put(declared.queue(), new TenantQueues(declared, tenancy, queues::add));
     }
     return declared.queue();
-  }
-
-  private void add(DeclaredQueue declared) {
-    queues.add(declared);
-    views.add(
-        new QueueView(
-            declared.id(),
-            declared.folder().signal(),
-            declared.queue(),
-            new DeadLetters(declared.folder().disk())));
   }
 
   /** Adds to the declared queues those of the tenants that an earlier process has met. */
@@ -232,13 +221,13 @@ public final class Delivery implements Component {
       return;
     }
     queues.forEach(declared -> declared.queue().close());
-    Stream.concat(sources.values().stream(), locks.stream()).forEach(Delivery::close);
+    Stream.concat(sources.values().stream(), locks.values().stream()).forEach(Delivery::close);
     locks.clear();
   }
 
   /** The queues as extensions see them. */
   public List<CollectorView.Queue> views() {
-    return List.copyOf(views);
+    return queues.stream().<CollectorView.Queue>map(DeclaredQueue::view).toList();
   }
 
   /** The directories of the config's queues. */
@@ -284,13 +273,15 @@ public final class Delivery implements Component {
 
   /** Opens a new tenant's queue, or leaves it so that this can be tried again. */
   private void openLate(SendingQueue queue) throws IOException {
-    int locksBefore = locks.size();
+    DeclaredQueue declared =
+        queues.stream().filter(it -> it.queue() == queue).findAny().orElseThrow();
     try {
-      open(queues.stream().filter(it -> it.queue() == queue).findAny().orElseThrow(), 0);
+      open(declared, 0);
     } catch (IOException e) {
       queue.close();
-      while (locks.size() > locksBefore) {
-        close(locks.remove(locksBefore));
+      Closeable lock = locks.remove(declared.folder().disk());
+      if (lock != null) {
+        close(lock);
       }
       throw e;
     }
@@ -342,7 +333,7 @@ public final class Delivery implements Component {
           "another collector is using %s. Stop it, or point %s at a directory of this one's own"
               .formatted(folder, setting));
     }
-    locks.add(lock);
+    locks.put(folder, lock);
   }
 
   private void reportStranded() {

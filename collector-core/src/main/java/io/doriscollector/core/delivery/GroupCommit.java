@@ -120,8 +120,12 @@ final class GroupCommit {
     }
 
     void publish() {
+      for (List<Written> entries : written) {
+        entries.forEach(entry -> entry.queue().publish(entry.route(), entry.extent()));
+      }
+      // Whoever waits for an empty queue after an acknowledgement must not see a stale 0.
+      starts.keySet().forEach(queue -> queue.publishLevels(0));
       for (int i = 0; i < group.size(); i++) {
-        written.get(i).forEach(entry -> entry.queue().publish(entry.route(), entry.extent()));
         answer(group.get(i), written.get(i));
       }
     }

@@ -2,6 +2,7 @@ package io.doriscollector.core.delivery;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.OptionalLong;
 
 /** One route's entries that are not yet cut into a load. */
 final class Lane {
@@ -15,6 +16,9 @@ final class Lane {
   private final Deque<Run> runs = new ArrayDeque<>();
   private Amount waiting = Amount.NONE;
   private long cursor;
+
+  /** When a load was last cut from it, if one has been. */
+  OptionalLong cutNanos = OptionalLong.empty();
 
   Lane(Amount maxLoad, long cursor) {
     this.maxLoad = maxLoad;

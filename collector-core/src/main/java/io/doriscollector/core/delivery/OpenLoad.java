@@ -7,7 +7,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A load that is not yet settled, and how its attempts have gone. The delivery loop owns it. */
 final class OpenLoad {
   /** Bounds the loads, and so the labels, spent on finding the guilty records of one load. */
-  private static final int MAX_DIVISIONS = 128;
+  private static final int FIRST_DIVISIONS = 128;
+
+  /** A search that keeps finding innocent records earns one more division for so many. */
+  private static final int RECORDS_PER_DIVISION = 32;
 
   /** Shared by all the parts of one load. */
   final AtomicInteger divisionsLeft;
@@ -26,13 +29,22 @@ final class OpenLoad {
   long dueNanos;
 
   OpenLoad(LoadRecord record, long now) {
-    this(record, now, new AtomicInteger(MAX_DIVISIONS));
+    this(record, now, new AtomicInteger(FIRST_DIVISIONS));
   }
 
   OpenLoad(LoadRecord record, long now, AtomicInteger divisionsLeft) {
     this.record = record;
     this.dueNanos = now;
     this.divisionsLeft = divisionsLeft;
+  }
+
+  void noteDelivered() {
+    divisionsLeft.addAndGet((int) (record.records() / RECORDS_PER_DIVISION));
+  }
+
+  /** Takes one of the divisions that are left, if there is one. */
+  boolean mayDivide() {
+    return divisionsLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
   }
 
   Stall stall(Time time) {

@@ -170,8 +170,6 @@ public final class SendingQueue {
     backlog().lane(route).add(entry, time.nanos());
     publishedEnd = entry.end();
     meters.received(entry.amount());
-    // Whoever waits for an empty queue after an acknowledgement must not see a stale 0.
-    publishLevels(0);
   }
 
   /** Takes over a dead letter's load, whose entries are in the journal, under its own label. */
@@ -238,6 +236,7 @@ public final class SendingQueue {
     ledgerStale = true;
     if (verdict instanceof Verdict.Delivered delivered) {
       settlement.delivered(open, delivered);
+      open.noteDelivered();
       if (open.failures > 0) {
         backlog().hasten(load.route(), time.nanos());
       }
@@ -391,7 +390,7 @@ public final class SendingQueue {
     }
   }
 
-  private void publishLevels(long elapsedNanos) {
+  void publishLevels(long elapsedNanos) {
     Amount size = backlog().total();
     double space = size.records() == 0 ? 0 : (double) store().journal.bytes() / opened().maxBytes();
     double utilization = Math.max(space, size.fractionOf(policy.capacity()));

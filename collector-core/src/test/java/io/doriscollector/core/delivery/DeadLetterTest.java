@@ -9,6 +9,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
@@ -75,6 +76,17 @@ class DeadLetterTest {
       assertThat(doris.rows).hasSize(1024 - poison.size()).doesNotHaveDuplicates();
       assertThat(doris.attempts).hasSizeLessThanOrEqualTo(1 + 20 * poison.size());
     }
+  }
+
+  @Test
+  void dozensOfGuiltyRecordsInOneLoadCostNoInnocentOne() throws IOException {
+    start("{}", "{}");
+    Set<Long> poison = new Random(1).longs(60, 0, 30_000).boxed().collect(Collectors.toSet());
+    doris.isPoison = poison::contains;
+    rig.submit(logs(LongStream.range(0, 30_000).toArray())).join();
+    rig.drain();
+    assertThat(rig.deadIds(0)).containsExactlyInAnyOrderElementsOf(poison);
+    assertThat(new HashSet<>(doris.rows)).hasSize(30_000 - poison.size()).hasSameSizeAs(doris.rows);
   }
 
   @Test

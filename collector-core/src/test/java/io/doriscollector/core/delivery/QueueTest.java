@@ -65,6 +65,16 @@ class QueueTest {
   }
 
   @Test
+  void theBatchSizeAloneCutsAtMostTenLoadsASecond() throws IOException {
+    start("{}", "{}", new Batching(ofSeconds(60), 2, 0));
+    for (long id = 0; id < 8; id += 2) {
+      rig.submit(logs(id, id + 1)).join();
+      rig.pass(ofMillis(40));
+    }
+    assertThat(loads()).extracting(List::size).containsExactly(2, 6);
+  }
+
+  @Test
   void theQueuesOwnBatchCanCountBytes() throws IOException {
     start("{batch: {sizer: bytes, min_size: 2000, max_size: 3500, flush_timeout: 1h}}", "{}", null);
     rig.submit(logs(LongStream.range(0, 7), id -> NOW_NANOS, 1000)).join();

@@ -1,17 +1,13 @@
 package io.doriscollector.core.ottl;
 
-import io.doriscollector.core.component.RejectedException;
 import io.doriscollector.core.model.AnyValue;
-import io.doriscollector.core.model.Batch;
 import io.doriscollector.core.model.Signal;
 import io.doriscollector.core.ottl.cursor.AbortException;
-import io.doriscollector.core.ottl.cursor.Budget;
 import io.doriscollector.core.ottl.cursor.Context;
 import io.doriscollector.core.ottl.cursor.Cursor;
 import io.doriscollector.core.ottl.cursor.Walk;
 import io.doriscollector.core.ottl.tree.CompileException;
 import io.doriscollector.core.telemetry.Meters;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
@@ -25,12 +21,10 @@ public final class RecordValue {
       Pattern.compile("resource\\..*|true|false|nil|(?!Now$|UUID|IsRootSpan$)[A-Z]\\w*");
 
   private final Source source;
-  private final Context context;
   private final Program<AnyValue> program;
 
-  private RecordValue(Source source, Context context, Program<AnyValue> program) {
+  private RecordValue(Source source, Program<AnyValue> program) {
     this.source = source;
-    this.context = context;
     this.program = program;
   }
 
@@ -38,7 +32,7 @@ public final class RecordValue {
   public static RecordValue compile(
       Signal signal, Source source, ErrorMode errorMode, Meters meters) {
     Context context = Context.ofRecords(signal);
-    return new RecordValue(source, context, Ottl.in(context, errorMode, meters).value(source));
+    return new RecordValue(source, Ottl.in(context, errorMode, meters).value(source));
   }
 
   /** If so, a cursor that has entered only the resource gives the value of all its records. */
@@ -50,19 +44,6 @@ public final class RecordValue {
     } catch (CompileException reportedWhenCompiled) {
       return false;
     }
-  }
-
-  /** Hands over each record's value, in the batch's order. A failure that is passed over is nil. */
-  public void forEach(Batch batch, Consumer<AnyValue> values) throws RejectedException {
-    Batch unused =
-        Walk.edit(
-            batch,
-            context,
-            new Budget(batch),
-            cursor -> {
-              values.accept(at(cursor));
-              return true;
-            });
   }
 
   /**

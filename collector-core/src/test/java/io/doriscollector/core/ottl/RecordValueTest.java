@@ -13,6 +13,9 @@ import io.doriscollector.core.config.ConfigReport;
 import io.doriscollector.core.model.AnyValue;
 import io.doriscollector.core.model.Batch;
 import io.doriscollector.core.model.Signal;
+import io.doriscollector.core.ottl.cursor.Budget;
+import io.doriscollector.core.ottl.cursor.Context;
+import io.doriscollector.core.ottl.cursor.Walk;
 import io.doriscollector.core.telemetry.Meters;
 import io.doriscollector.core.testing.RandomOtlp;
 import java.util.ArrayList;
@@ -88,7 +91,13 @@ class RecordValueTest {
   private List<AnyValue> values(Signal signal, String text, ErrorMode mode, Batch batch)
       throws RejectedException {
     List<AnyValue> values = new ArrayList<>();
-    compile(signal, text, mode).forEach(batch, values::add);
+    RecordValue value = compile(signal, text, mode);
+    Batch unused =
+        Walk.edit(
+            batch,
+            Context.ofRecords(signal),
+            new Budget(batch),
+            cursor -> values.add(value.at(cursor)));
     return values;
   }
 

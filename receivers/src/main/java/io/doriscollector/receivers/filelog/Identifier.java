@@ -53,36 +53,6 @@ final class Identifier {
     long history;
   }
 
-  /**
-   * A new file that holds a lost one's content.
-   *
-   * @param proof the part of that content which it is known to hold
-   */
-  private record Claim(TrackedFile heir, TrackedFile lost, Mark proof, boolean compressed) {
-    static final Comparator<Claim> BEST_FIRST =
-        Comparator.comparingInt((Claim claim) -> -claim.proof.headLength())
-            .thenComparingLong(claim -> -claim.proof.length())
-            .thenComparing(claim -> !claim.hasExpectedName())
-            .thenComparing(Claim::compressed)
-            .thenComparingLong(claim -> claim.heir.modified);
-
-    /** Whether the heir holds only the start of what was seen, as any copy of a lookalike may. */
-    boolean isPartial() {
-      return proof.length() < lost.position.mark.length();
-    }
-
-    boolean isCompressedFrom(Set<Path> sources) {
-      return compressed
-          && sources.contains(heir.location.resolveSibling(FileNames.stem(heir.location)));
-    }
-
-    private boolean hasExpectedName() {
-      return proof.isInherited()
-          ? FileNames.of(heir.location).equals(FileNames.of(lost.path))
-          : heir.isRotated(lost);
-    }
-  }
-
   private final FilelogConfig config;
   private final ComponentId receiver;
   private final Ledger ledger;
@@ -157,15 +127,14 @@ final class Identifier {
       }
     }
     List<Claim> claims = new ArrayList<>();
-    List<TrackedFile> plain = new ArrayList<>();
-    List<TrackedFile> compressed = new ArrayList<>();
+    List<TrackedFile> ready = new ArrayList<>();
     for (TrackedFile file : unknown) {
       attempt(
           file,
           now,
           () -> {
             if (!waitsAsCopy(file, present, now) && !waitsAsUnfinished(file, lost, claims, now)) {
-              (file.position.compressed ? compressed : plain).add(file);
+              ready.add(file);
             }
           });
     }
@@ -176,11 +145,16 @@ final class Identifier {
     postponements = 0;
     for (TrackedFile file : unmatched) {
       try (Content content = descriptors.content(file)) {
-        claims.addAll(claims(file, content, lost));
+        claims.addAll(Claim.allOf(file, content, lost, window));
       } catch (IOException e) {
         LOG.debug("{}: cannot look into {}", receiver, file.location, e);
       }
     }
+    settle(ready, claims, now);
+  }
+
+  /** Grants the best claims, and starts the new files that are neither heirs nor copies. */
+  private void settle(List<TrackedFile> ready, List<Claim> claims, Moment now) {
     Lookalikes fresh = new Lookalikes();
     for (TrackedFile file : ledger.files()) {
       if (waitsUncompressed(file)) {
@@ -188,7 +162,11 @@ final class Identifier {
       }
     }
     claims.sort(Claim.BEST_FIRST);
-    Set<Path> sources = plain.stream().map(file -> file.location).collect(Collectors.toSet());
+    Set<Path> sources =
+        ready.stream()
+            .filter(file -> !file.position.compressed)
+            .map(file -> file.location)
+            .collect(Collectors.toSet());
     // These count only if the claimant proves to be no copy of another new file.
     Map<TrackedFile, List<Claim>> doubtful = new HashMap<>();
     for (Claim claim : claims) {
@@ -200,24 +178,27 @@ final class Identifier {
       }
     }
     // Of two new files that are alike, the original is the plain, the longer or the older one.
-    plain.sort(
-        Comparator.comparingLong((TrackedFile file) -> -file.size)
+    ready.sort(
+        Comparator.comparing((TrackedFile file) -> file.position.compressed)
+            .thenComparingLong(file -> -file.size)
             .thenComparingLong(file -> file.modified));
-    plain.addAll(compressed);
-    for (TrackedFile file : plain) {
-      attempt(
-          file,
-          now,
-          () -> {
-            if (!file.isIdentified()
-                && (waitsAsCopy(file, fresh, now)
-                    ? waitsUncompressed(file)
-                    : doubtful.getOrDefault(file, List.of()).stream()
-                            .anyMatch(claim -> inherits(claim, now))
-                        || begin(file, now))) {
-              fresh.add(file);
-            }
-          });
+    for (TrackedFile file : ready) {
+      List<Claim> own = doubtful.getOrDefault(file, List.of());
+      attempt(file, now, () -> settle(file, own, fresh, now));
+    }
+  }
+
+  private void settle(TrackedFile file, List<Claim> claims, Lookalikes fresh, Moment now)
+      throws IOException {
+    if (file.isIdentified()) {
+      return;
+    }
+    boolean mayBeCopied =
+        waitsAsCopy(file, fresh, now)
+            ? waitsUncompressed(file)
+            : claims.stream().anyMatch(claim -> inherits(claim, now)) || begin(file, now);
+    if (mayBeCopied) {
+      fresh.add(file);
     }
   }
 
@@ -335,7 +316,7 @@ final class Identifier {
       TrackedFile file, Lookalikes lost, List<Claim> claims, Moment now) throws IOException {
     Doubt doubt = doubt(file);
     try (Content content = descriptors.content(file)) {
-      List<Claim> own = claims(file, content, lost);
+      List<Claim> own = Claim.allOf(file, content, lost, window);
       content.length(window);
       doubt.until = doubt.since + COPY_GRACE_NANOS + file.size * GRACE_NANOS_PER_BYTE;
       if (content.fault() != null && doubt.history == 0 && now.nanos() < doubt.until) {
@@ -346,77 +327,13 @@ final class Identifier {
     }
   }
 
-  private List<Claim> claims(TrackedFile file, Content content, Lookalikes lost)
-      throws IOException {
-    Slice head = content.slice(0, lost.longestHead());
-    List<TrackedFile> others = new ArrayList<>(lost.of(file, head));
-    // In this order a compressed file is inflated once.
-    others.sort(Comparator.comparingLong(other -> other.position.mark.length()));
-    List<Claim> claims = new ArrayList<>();
-    for (TrackedFile other : others) {
-      Mark seen = other.position.mark;
-      Mark copied = other.position.copied;
-      if (!mayContinue(file, content, other)) {
-        continue;
-      }
-      if (seen.hasHead(head) && seen.hasTailIn(content)) {
-        claims.add(new Claim(file, other, seen, content.isCompressed()));
-      } else if (mayBeShortCopy(file, content, other) && copied.hasHead(head)) {
-        long length = content.length(seen.length());
-        if (length < seen.length() && content.fault() == null && copied.hasTailIn(content)) {
-          claims.add(
-              new Claim(file, other, Mark.of(content, length, window), content.isCompressed()));
-        }
-      }
-    }
-    return claims;
-  }
-
-  /** A copy that lacks lines which were read was finished before they were written. */
-  private static boolean mayBeShortCopy(TrackedFile file, Content content, TrackedFile lost) {
-    boolean succeeds =
-        file.place == Place.MATCHED
-            && (file.path.equals(lost.path) || file.inode.equals(lost.replacedBy));
-    return !succeeds
-        && file.isRotated(lost)
-        && !lost.position.copied.isEmpty()
-        && (content.isCompressed() || file.modified - lost.readModified < COPY_GRACE_NANOS);
-  }
-
-  /** A few equal bytes prove little, so they count only with another sign. */
-  private boolean mayContinue(TrackedFile file, Content content, TrackedFile lost) {
-    Position position = lost.position;
-    if (position.offsetIsCompressed) {
-      boolean sameName = FileNames.of(file.location).equals(FileNames.of(lost.path));
-      return content.isCompressed()
-          && (file.size == position.offset
-              || (file.size > position.offset && sameName && position.mark.isInherited()));
-    }
-    return position.mark.isInherited()
-        || position.mark.length() >= window
-        || file.isRotated(lost)
-        || file.inode.equals(lost.inode)
-        || file.inode.equals(lost.replacedBy)
-        || file.modified == lost.readModified;
-  }
-
   /** Grants the claim, unless a better one has settled either of its files. */
   private boolean inherits(Claim claim, Moment now) {
     TrackedFile heir = claim.heir();
     if (heir.isIdentified() || !ledger.files().contains(claim.lost())) {
       return false;
     }
-    Position position = claim.lost().position;
-    position.mark = claim.proof();
-    position.copied = claim.proof();
-    position.compressed = claim.compressed();
-    if (!position.offsetIsCompressed) {
-      position.offset = Math.min(position.offset, claim.proof().length());
-    }
-    heir.position = position;
-    heir.examined = true;
-    heir.grewAt = now.nanos();
-    heir.readModified = heir.modified;
+    claim.handOver(now);
     descriptors.close(claim.lost());
     ledger.forget(claim.lost());
     ledger.changed(heir);
@@ -426,7 +343,7 @@ final class Identifier {
           receiver,
           heir.location,
           claim.lost().path,
-          position.offset);
+          heir.position.offset);
     }
     return true;
   }

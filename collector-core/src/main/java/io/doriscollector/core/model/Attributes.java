@@ -1,6 +1,7 @@
 package io.doriscollector.core.model;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.doriscollector.core.wire.EntryReader;
 import io.doriscollector.core.wire.ProtoReader;
@@ -21,7 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Attributes extends Part implements Iterable<KeyValue> {
   private final int field;
-  private final Slice source;
+  private Slice source;
+
+  /** Whether the source is no longer the message's own, and holds nothing but entries. */
+  private boolean reencoded;
+
   private @Nullable List<KeyValue> decoded;
 
   /** New keys that were put before anything needed the entries decoded. */
@@ -117,6 +122,35 @@ public final class Attributes extends Part implements Iterable<KeyValue> {
     changed = true;
   }
 
+  /**
+   * Puts the first so many of some distinct keys, and makes no object for each.
+   *
+   * @param isAmong tells those keys
+   */
+  public void putAll(Slice[] keys, AnyValue[] values, int count, Predicate<Slice> isAmong) {
+    int bytes = (int) encodedSize();
+    for (int i = 0; i < count; i++) {
+      bytes += keys[i].length() + values[i].sizeBound();
+    }
+    ProtoWriter out = new ProtoWriter(bytes + 16);
+    EntryReader old = new EntryReader();
+    for (open(old); old.next(); ) {
+      if (!isAmong.test(Slice.at(old.array(), old.key()))) {
+        out.delimited(field, Slice.at(old.array(), old.entry()));
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      int mark = out.begin(field);
+      KeyValue.writeFields(keys[i], values[i], out);
+      out.end(mark);
+    }
+    source = out.toSlice();
+    decoded = null;
+    appended = null;
+    reencoded = true;
+    changed = true;
+  }
+
   public boolean remove(Slice key) {
     return !isAbsentUndecoded(key) && removeFrom(0, key);
   }
@@ -166,12 +200,17 @@ public final class Attributes extends Part implements Iterable<KeyValue> {
 
   @Override
   void writeField(int field, ProtoWriter out) {
-    write(field, entries(), out);
+    if (reencoded && decoded == null && field == this.field) {
+      out.raw(source);
+      write(field, requireNonNullElse(appended, List.of()), out);
+    } else {
+      write(field, entries(), out);
+    }
   }
 
   /** Whether the only change is new entries after the source's, which can then stay in place. */
   boolean onlyGrew() {
-    return appended != null;
+    return appended != null && !reencoded;
   }
 
   void writeAppended(ProtoWriter out) {
@@ -185,7 +224,7 @@ public final class Attributes extends Part implements Iterable<KeyValue> {
   }
 
   void open(EntryReader reader) {
-    if (!changed) {
+    if (!changed || (decoded == null && appended == null)) {
       reader.open(field, source);
       return;
     }

@@ -31,13 +31,19 @@ public final class KeyValue {
 
   public static KeyValue of(Slice key, AnyValue value) {
     ProtoWriter out = new ProtoWriter(key.length() + value.sizeBound() + 16);
+    long keyRegion = ProtoReader.region(1 + ProtoWriter.bytesOfLength(key.length()), key.length());
+    int length = writeFields(key, value, out);
+    return new KeyValue(out.toSlice(), keyRegion, ProtoReader.region(out.size() - length, length));
+  }
+
+  /** Returns the length of the value, which comes last. */
+  static int writeFields(Slice key, AnyValue value, ProtoWriter out) {
     out.delimited(KEY, key);
-    long keyRegion = ProtoReader.region(out.size() - key.length(), key.length());
     int mark = out.begin(VALUE);
     value.writeFields(out);
     int length = out.size() - mark;
     out.end(mark);
-    return new KeyValue(out.toSlice(), keyRegion, ProtoReader.region(out.size() - length, length));
+    return length;
   }
 
   public static KeyValue of(String key, String value) {

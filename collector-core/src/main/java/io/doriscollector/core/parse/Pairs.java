@@ -2,7 +2,6 @@ package io.doriscollector.core.parse;
 
 import io.doriscollector.core.model.AnyValue;
 import io.doriscollector.core.model.Attributes;
-import io.doriscollector.core.model.KeyValue;
 import io.doriscollector.core.wire.Slice;
 import io.doriscollector.core.wire.Validator;
 import java.util.Arrays;
@@ -102,9 +101,8 @@ public final class Pairs {
 
   /** Adds the pairs to the attributes, in place of those with the same keys. */
   public void mergeInto(Attributes target) {
-    target.removeIf(entry -> positionOf(entry.key()) >= 0);
-    for (int i = 0; i < size; i++) {
-      target.add(KeyValue.of(keys[i], values[i]));
+    if (size > 0) {
+      target.putAll(keys, values, size, key -> positionOf(key) >= 0);
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.Arrays;
 /** Appends protobuf fields to an array that grows. */
 public final class ProtoWriter extends Appender {
   private static final int MAX_VARINT_BYTES = 10;
+  private static final int MAX_INT_VARINT_BYTES = 5;
 
   public ProtoWriter() {
     this(128);
@@ -38,16 +39,18 @@ public final class ProtoWriter extends Appender {
 
   /** Writes a string, bytes or encoded message field. */
   public void delimited(int field, Slice value) {
-    varint(ProtoReader.tag(field, ProtoReader.DELIMITED));
-    varint(value.length());
-    raw(value);
+    int length = value.length();
+    reserve(length + 2 * MAX_INT_VARINT_BYTES);
+    int at = putVarint(putVarint(size, ProtoReader.tag(field, ProtoReader.DELIMITED)), length);
+    System.arraycopy(value.array(), value.offset(), array, at, length);
+    size = at + length;
   }
 
   /** Opens a length-delimited field whose content follows, and returns a mark for {@link #end}. */
   public int begin(int field) {
-    varint(ProtoReader.tag(field, ProtoReader.DELIMITED));
-    reserve(1);
-    return ++size;
+    reserve(MAX_INT_VARINT_BYTES + 1);
+    size = putVarint(size, ProtoReader.tag(field, ProtoReader.DELIMITED)) + 1;
+    return size;
   }
 
   /** Opens a field whose content need not move if it turns out about as long as this. */
@@ -80,7 +83,7 @@ public final class ProtoWriter extends Appender {
     size = putVarint(mark - room, length) + length;
   }
 
-  private static int bytesOfLength(int length) {
+  public static int bytesOfLength(int length) {
     return 1 + (Integer.SIZE - 1 - Integer.numberOfLeadingZeros(length | 1)) / 7;
   }
 
@@ -96,11 +99,6 @@ public final class ProtoWriter extends Appender {
     reserve(bytes.length());
     System.arraycopy(bytes.array(), bytes.offset(), array, size, bytes.length());
     size += bytes.length();
-  }
-
-  void rawByte(int value) {
-    reserve(1);
-    array[size++] = (byte) value;
   }
 
   /** Copies a message's fields as they are, but for those whose bit is set in the mask. */
@@ -128,6 +126,14 @@ public final class ProtoWriter extends Appender {
   }
 
   private int putVarint(int index, long value) {
+    if ((value & ~0x7FL) != 0) {
+      return putLongVarint(index, value);
+    }
+    array[index] = (byte) value;
+    return index + 1;
+  }
+
+  private int putLongVarint(int index, long value) {
     while ((value & ~0x7FL) != 0) {
       array[index++] = (byte) (value | 0x80);
       value >>>= 7;
@@ -138,9 +144,13 @@ public final class ProtoWriter extends Appender {
 
   private void reserve(int bytes) {
     if (bytes > array.length - size) {
-      // Headroom past a large write, so that closing its enclosing fields does not copy it again.
-      int needed = Math.addExact(size, bytes + 64);
-      array = Arrays.copyOf(array, Math.max(needed, array.length + array.length / 2));
+      grow(bytes);
     }
+  }
+
+  private void grow(int bytes) {
+    // Headroom past a large write, so that closing its enclosing fields does not copy it again.
+    int needed = Math.addExact(size, bytes + 64);
+    array = Arrays.copyOf(array, Math.max(needed, array.length + array.length / 2));
   }
 }

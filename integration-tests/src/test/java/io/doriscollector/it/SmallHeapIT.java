@@ -34,7 +34,7 @@ class SmallHeapIT extends SandboxScenario {
         "{'resourceMetrics':[{'scopeMetrics':[{'metrics':[{'histogram':{'dataPoints':[{'bucketCounts':[";
     assertThat(postJson(buckets + "0,".repeat(9 * MIB)).statusCode()).isEqualTo(413);
     assertThat(postJson("{'invalid UTF-8':'" + "\u00ff".repeat(19 * MIB)).statusCode())
-        .isEqualTo(413);
+        .isEqualTo(400);
     assertThat(collector.post(Otlp.logs("app", Otlp.log("é" + "y".repeat(19 * MIB)))).body())
         .contains("it adds more than 1 MiB to the batch");
     collector.awaitLog("a value of more than 4 MiB");

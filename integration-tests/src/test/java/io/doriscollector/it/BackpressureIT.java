@@ -2,27 +2,19 @@ package io.doriscollector.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.Message;
 import io.doriscollector.sandbox.Fault;
 import io.opentelemetry.proto.logs.v1.LogRecord;
 import io.opentelemetry.proto.logs.v1.LogsData;
 import java.io.IOException;
 import java.net.http.HttpResponse;
-import java.nio.ByteBuffer;
 import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
-import okhttp3.Protocol;
-import okhttp3.Request;
-import okhttp3.RequestBody;
-import okhttp3.Response;
+import okhttp3.Headers;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -31,8 +23,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BackpressureIT extends SandboxScenario {
   private static final int SENDERS = 32;
   private static final int RECORDS = 80;
-  private static final String EXPORT_LOGS =
-      "opentelemetry.proto.collector.logs.v1.LogsService/Export";
   private static final String UNAVAILABLE = "14";
 
   /** 4 MB, in records of 50 KB. */
@@ -128,29 +118,8 @@ class BackpressureIT extends SandboxScenario {
   }
 
   private void assertGrpcIsUnavailable() throws IOException {
-    Request request =
-        new Request.Builder()
-            .url(collector.url("GRPC_PORT") + "/" + EXPORT_LOGS)
-            .header("te", "trailers")
-            .post(RequestBody.create(grpcFrame(LARGE), MediaType.get("application/grpc")))
-            .build();
-    OkHttpClient client =
-        new OkHttpClient.Builder()
-            .protocols(List.of(Protocol.H2_PRIOR_KNOWLEDGE))
-            .readTimeout(Wait.LIMIT)
-            .build();
-    try (Response response = client.newCall(request).execute()) {
-      assertThat(response.header("grpc-status")).isEqualTo(UNAVAILABLE);
-      assertThat(response.header("grpc-message")).contains("is full");
-    }
-  }
-
-  private static byte[] grpcFrame(Message message) {
-    byte[] bytes = message.toByteArray();
-    return ByteBuffer.allocate(5 + bytes.length)
-        .put((byte) 0)
-        .putInt(bytes.length)
-        .put(bytes)
-        .array();
+    Headers answer = Grpc.export(collector, LARGE);
+    assertThat(answer.get("grpc-status")).isEqualTo(UNAVAILABLE);
+    assertThat(answer.get("grpc-message")).contains("is full");
   }
 }

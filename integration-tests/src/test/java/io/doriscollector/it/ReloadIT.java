@@ -2,6 +2,7 @@ package io.doriscollector.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.opentelemetry.proto.logs.v1.LogsData;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReloadIT extends SandboxScenario {
   private static final String RELOADED = "The config is reloaded";
@@ -46,14 +49,15 @@ class ReloadIT extends SandboxScenario {
         "SELECT count(*) FROM otel.otel_logs WHERE service_name = '" + service + "'");
   }
 
-  @Test
-  void losesAndRepeatsNothingUnderLoad() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void losesAndRepeatsNothingUnderLoad(boolean grpc) throws Exception {
     collector.start();
     AtomicInteger sent = new AtomicInteger();
     AtomicBoolean done = new AtomicBoolean();
     ExecutorService pool = Executors.newCachedThreadPool();
     List<Future<Boolean>> senders =
-        Stream.generate(() -> pool.submit(() -> sendUntil(done, sent))).limit(4).toList();
+        Stream.generate(() -> pool.submit(() -> sendUntil(done, sent, grpc))).limit(4).toList();
 
     for (int round = 1; round <= 3; round++) {
       int before = sent.get();
@@ -80,20 +84,23 @@ class ReloadIT extends SandboxScenario {
   }
 
   /** Sends each record until it is acknowledged, as an SDK does. */
-  private boolean sendUntil(AtomicBoolean done, AtomicInteger sent) {
+  private boolean sendUntil(AtomicBoolean done, AtomicInteger sent, boolean grpc) {
     while (!done.get()) {
       String body = "record " + sent.incrementAndGet();
-      boolean acknowledged = tryToSend(body);
+      boolean acknowledged = tryToSend(body, grpc);
       if (!acknowledged) {
-        Wait.until(() -> tryToSend(body));
+        Wait.until(() -> tryToSend(body, grpc));
       }
     }
     return true;
   }
 
-  private boolean tryToSend(String body) {
+  private boolean tryToSend(String body, boolean grpc) {
+    LogsData logs = Otlp.logs("cart", Otlp.log(body));
     try {
-      return collector.post(Otlp.logs("cart", Otlp.log(body))).statusCode() == 200;
+      return grpc
+          ? "0".equals(Grpc.export(collector, logs).get("grpc-status"))
+          : collector.post(logs).statusCode() == 200;
     } catch (IOException closed) {
       return false;
     } catch (InterruptedException e) {

@@ -8,6 +8,7 @@ import io.doriscollector.core.component.SampleReader;
 import io.doriscollector.core.config.ByteSize;
 import io.doriscollector.core.model.Batch;
 import io.doriscollector.core.model.Signal;
+import io.doriscollector.core.wire.JsonReader;
 import io.doriscollector.core.wire.MalformedException;
 import io.doriscollector.core.wire.OtlpJson;
 import io.doriscollector.core.wire.Slice;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file of OTLP export requests in JSON: one, or several in a row as the file exporter writes. */
@@ -47,37 +49,37 @@ final class OtlpSample {
     }
     byte[] bytes = Files.readAllBytes(file);
     long received = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
-    int line = 1;
-    try (JsonParser in = JSON.createParser(bytes)) {
-      while (in.nextToken() != null) {
-        line = in.currentTokenLocation().getLineNr();
-        int start = (int) in.currentTokenLocation().getByteOffset();
-        if (start < 0) {
-          throw new IOException("it is not UTF-8; save it as that");
-        }
-        Signal signal = in.isExpectedStartObjectToken() ? signalOfObject(in) : null;
-        if (signal == null) {
-          throw new MalformedException("has none of " + new TreeSet<>(SIGNALS_BY_KEY.keySet()));
-        }
-        Slice json = Slice.of(bytes).slice(start, (int) in.currentLocation().getByteOffset());
-        sink.accept(Batch.parse(signal, OtlpJson.toProtobuf(signal.request(), json), received));
+    try {
+      JsonReader in = JsonReader.ofDocument(Slice.of(bytes));
+      while (!in.isAtEnd()) {
+        readRequest(in.rawValue(), received, sink);
       }
-    } catch (JacksonException e) {
-      throw new IOException("it is not valid JSON: " + e.getMessage(), e);
     } catch (MalformedException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private static void readRequest(Slice json, long received, SampleReader.Sink sink)
+      throws IOException {
+    try {
+      Signal signal = signalOfRequest(new JsonReader(json));
+      sink.accept(Batch.parse(signal, OtlpJson.toProtobuf(signal.request(), json), received));
+    } catch (MalformedException e) {
+      long line =
+          1 + IntStream.range(0, json.offset()).filter(at -> json.array()[at] == '\n').count();
       throw new IOException("the request on line " + line + ": " + e.getMessage(), e);
     }
   }
 
-  /** Reads to the object's end. */
-  private static @Nullable Signal signalOfObject(JsonParser in) throws IOException {
-    Signal signal = null;
-    for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-      signal = signal != null ? signal : signalOf(key);
-      in.nextToken();
-      in.skipChildren();
+  private static Signal signalOfRequest(JsonReader in) {
+    for (boolean more = in.enterObject(); more; more = in.nextMember()) {
+      Signal signal = signalOf(in.key().toString());
+      if (signal != null) {
+        return signal;
+      }
+      in.skipValue();
     }
-    return signal;
+    throw new MalformedException("has none of " + new TreeSet<>(SIGNALS_BY_KEY.keySet()));
   }
 
   private static @Nullable Signal signalOf(@Nullable String key) {

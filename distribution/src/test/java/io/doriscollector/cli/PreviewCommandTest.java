@@ -75,4 +75,11 @@ class PreviewCommandTest {
     assertThat(run.exitCode()).isEqualTo(ExitCode.FAILED);
     assertThat(run.errors()).contains("the request on line 2");
   }
+
+  @Test
+  void aSyntaxErrorIsNamedByItsPlaceInTheFile() throws IOException {
+    PreviewRun run = preview(REQUEST + "{\"resourceLogs\":[],}\n", "--receiver=otlp");
+
+    assertThat(run.errors()).contains("invalid JSON at line 2, column 20: expected a key");
+  }
 }

@@ -222,6 +222,14 @@ public final class JsonReader {
     }
   }
 
+  /** Skips a value, and returns it as it is written. */
+  public Slice rawValue() {
+    skipSpace();
+    int start = at;
+    skipValue();
+    return new Slice(array, start, at - start);
+  }
+
   /** The error for a next value of the wrong kind. */
   public MalformedException unexpected(String expected) {
     return new MalformedException("expected " + expected + ", not " + kind().phrase);

@@ -6,10 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a message's field by its key in OTLP/JSON, in camel case or snake case. */
 final class JsonKeys {
+  private static final Pattern CAPITAL = Pattern.compile("[A-Z]");
   private static final JsonKeys[] BY_TYPE =
       Arrays.stream(MessageType.values()).map(JsonKeys::new).toArray(JsonKeys[]::new);
 
@@ -24,7 +26,9 @@ final class JsonKeys {
     List<Usual> found = new ArrayList<>();
     for (Field field : type.fields()) {
       byKey.put(Slice.of(field.name()), field);
-      byKey.put(Slice.of(field.name().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT)), field);
+      byKey.put(
+          Slice.of(CAPITAL.matcher(field.name()).replaceAll("_$0").toLowerCase(Locale.ROOT)),
+          field);
       Slice text = Slice.of('"' + field.name() + "\":");
       if (text.length() <= JsonReader.Literal.MAX_BYTES) {
         found.add(new Usual(JsonReader.Literal.of(text), field));

@@ -287,13 +287,8 @@ final class Identifier {
         other.examined = false;
         throw new FileChangedException();
       }
-      if (alike && mark.length() > other.position.copied.length()) {
-        other.position.copied = mark;
-      }
-      if (alike && mark.length() > other.position.mark.length()) {
-        other.position.mark = mark;
-      }
       if (alike) {
+        other.position.noteCopy(mark);
         ledger.changed(other);
       }
       return alike;
@@ -366,14 +361,8 @@ final class Identifier {
         }
       }
       boolean skips = doubt.history > 0 && !position.compressed;
-      position.mark =
-          Mark.of(
-              content,
-              content.length(
-                  skips
-                      ? doubt.history
-                      : position.compressed ? window : Math.min(window, file.size)),
-              window);
+      long head = position.compressed ? window : Math.min(window, file.size);
+      position.mark = Mark.of(content, content.length(skips ? doubt.history : head), window);
       position.offsetIsCompressed = doubt.history > 0 && position.compressed;
       position.offset = skips ? position.mark.length() : doubt.history;
       if (!file.isIdentified() && content.fault() != null) {

@@ -39,6 +39,16 @@ final class Position {
   /** The attributes that the file's header has given. */
   Attributes header = new Attributes();
 
+  /** Another file has been found to hold the marked bytes. */
+  void noteCopy(Mark shared) {
+    if (shared.length() > copied.length()) {
+      copied = shared;
+    }
+    if (shared.length() > mark.length()) {
+      mark = shared;
+    }
+  }
+
   static Position read(DataInput in) throws IOException {
     Position position = new Position();
     position.offset = in.readLong();

@@ -86,19 +86,20 @@ final class RowWriter extends Cells {
       out.raw(lastRealsText);
       return;
     }
-    boolean keeps = packed.length() <= MAX_KEPT_REALS_BYTES;
+    boolean small = packed.length() <= MAX_KEPT_REALS_BYTES;
+    boolean finite = true;
     int start = out.size();
     out.raw('[');
     while (numbers.hasNext()) {
-      if (packed.length() > MAX_KEPT_REALS_BYTES) {
+      if (!small) {
         flushIfFull();
       }
       double value = numbers.nextDouble();
-      keeps &= Double.isFinite(value);
+      finite &= Double.isFinite(value);
       real(value);
     }
     out.close(']').raw(',');
-    if (keeps) {
+    if (small && finite) {
       lastReals = Slice.of(packed.toByteArray());
       lastRealsText = Slice.of(out.toSlice().slice(start, out.size()).toByteArray());
     }

@@ -2,6 +2,7 @@ package io.doriscollector.core.model;
 
 import io.doriscollector.core.wire.EntryReader;
 import io.doriscollector.core.wire.JsonWriter;
+import io.doriscollector.core.wire.SeenKeys;
 import io.doriscollector.core.wire.Slice;
 
 /**
@@ -29,12 +30,9 @@ public final class AttributeCursor {
     return AnyValue.decode(reader.array(), reader.value());
   }
 
-  /**
-   * Writes {@code "key":"value",} if both are short ASCII text that needs no escape, as most are.
-   * Otherwise it writes nothing and returns false.
-   */
-  public boolean writeIfPlain(JsonWriter out) {
-    return reader.shortString() >= 0
-        && out.plainMember(reader.array(), reader.key(), reader.shortString());
+  /** As {@link EntryReader#writePlainOnes}, and then as {@link #next}. */
+  public boolean nextAfterPlainOnes(JsonWriter out, SeenKeys keys) {
+    reader.writePlainOnes(out, keys);
+    return reader.next();
   }
 }

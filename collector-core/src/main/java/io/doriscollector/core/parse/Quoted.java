@@ -45,24 +45,12 @@ public final class Quoted {
     boolean octal = letter >= '0' && letter <= '3';
     int digits = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
     int end = octal ? at + 3 : at + 1 + digits;
-    int code = octal ? number(text, at, end, 8) : digits == 0 ? -1 : number(text, at + 1, end, 16);
+    int code =
+        octal ? text.digitsAt(at, end, 8) : digits == 0 ? -1 : text.digitsAt(at + 1, end, 16);
     if (!Character.isValidCodePoint(code)) {
       throw new BadValueException("unknown escape after a backslash");
     }
     out.raw(digits > 2 ? Slice.of(Character.toString(code)) : Slice.of(new byte[] {(byte) code}));
     return end;
-  }
-
-  /** The number that the digits in a range spell, or a negative one if they do not. */
-  static int number(Slice text, int from, int to, int radix) {
-    int value = 0;
-    for (int i = from; i < to; i++) {
-      int digit = i < text.length() ? Character.digit(text.byteAt(i), radix) : -1;
-      if (digit < 0) {
-        return -1;
-      }
-      value = value * radix + digit;
-    }
-    return value;
   }
 }

@@ -75,7 +75,7 @@ public record UrlParts(
     for (int at = 0; at < text.length(); at++) {
       int next = text.byteAt(at) & 0xFF;
       if (next == '%') {
-        next = Quoted.number(text, at + 1, at + 3, 16);
+        next = text.digitsAt(at + 1, at + 3, 16);
         at += 2;
       } else if (next == '+' && plusIsSpace) {
         next = ' ';

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /**
  * Writes the shortest digits that read back as the same double, laid out as Go's JSON encoder does:
@@ -15,7 +15,11 @@ final class DoubleText {
   /** Room enough for any value, and for the steps on the way to it. */
   static final int MAX_BYTES = 48;
 
-  private static final int MILLION = 1_000_000;
+  private static final double LEAST_PLAIN = 1e-6;
+  private static final int FRACTION_BITS = 52;
+  private static final long LEADING_BIT = 1L << FRACTION_BITS;
+  private static final long[] POWERS_OF_FIVE =
+      LongStream.iterate(1, power -> 5 * power).limit(Digits.MAX_FRACTION_DIGITS + 1).toArray();
 
   private DoubleText() {}
 
@@ -26,71 +30,47 @@ final class DoubleText {
     }
     double magnitude = Math.abs(value);
     long whole = (long) magnitude;
-    if ((double) whole == magnitude && magnitude < 1e15) {
-      return NumberOutput.outputLong(whole, out, at);
+    if (whole > 2 * LEADING_BIT || (magnitude < LEAST_PLAIN && magnitude != 0)) {
+      byte[] text = extremeText(magnitude).getBytes(ISO_8859_1);
+      System.arraycopy(text, 0, out, at, text.length);
+      return at + text.length;
     }
-    // No two decimals of up to 15 digits share a double, so one that reads back is the shortest.
-    double millionths = Math.rint(magnitude * MILLION);
-    if (magnitude < 1e9 && millionths / MILLION == magnitude) {
-      int point = NumberOutput.outputLong(whole, out, at);
-      int end = NumberOutput.outputInt((int) ((long) millionths % MILLION) + MILLION, out, point);
-      out[point] = '.';
-      return withoutTrailingZeros(out, end);
-    }
-    byte[] digits = NumberOutput.toString(magnitude, true).getBytes(ISO_8859_1);
-    System.arraycopy(digits, 0, out, at, digits.length);
-    int end = at + digits.length;
-    return magnitude >= 1e-3 && magnitude < 1e7 ? end : layOut(magnitude, out, at, end);
+    at = Digits.decimal(whole, out, at);
+    return (double) whole == magnitude ? at : writeFraction(magnitude, whole, out, at);
   }
 
-  /** Rewrites Java's {@code d.dddE-n} in place. */
-  private static int layOut(double magnitude, byte[] out, int at, int end) {
-    int marker = end - 2;
-    while (out[marker] != 'E') {
-      marker--;
-    }
-    int exponent = 0;
-    for (int i = out[marker + 1] == '-' ? marker + 2 : marker + 1; i < end; i++) {
-      exponent = exponent * 10 + out[i] - '0';
-    }
-    int fractionDigits = withoutTrailingZeros(out, marker) - (at + 2);
+  /**
+   * Scales the value by the power of ten that makes the step to the next double 1 to 10. The
+   * numbers that read back as it then include the nearest integer, and at most one multiple of ten,
+   * which is shorter.
+   */
+  private static int writeFraction(double magnitude, long whole, byte[] out, int at) {
+    long steps = (Double.doubleToRawLongBits(magnitude) & (LEADING_BIT - 1)) | LEADING_BIT;
+    int stepBits = FRACTION_BITS - Math.getExponent(magnitude);
+    int scale = ((stepBits * 78_913) >>> 18) + 1; // Times the decimal logarithm of 2, rounded up.
+    // In units of 2^-shift, half a step is a power of five and the value a 128-bit product.
+    int shift = stepBits - scale + 1;
+    long halfStep = POWERS_OF_FIVE[scale];
+    long low = 2 * steps * halfStep;
+    long floor = Math.multiplyHigh(2 * steps, halfStep) << (Long.SIZE - shift) | low >>> shift;
+    long rest = low & ((1L << shift) - 1);
+    long highest = floor + ((rest + halfStep) >> shift);
+    long tooLow = floor + ((rest - halfStep) >> shift);
+    long ten = highest - highest % 10;
+    long nearestEven = floor + ((2 * rest + (floor & 1) - 1 + (1L << shift)) >> (shift + 1));
+    long digits = ten > tooLow ? ten : nearestEven;
+    return Digits.fraction(digits - ((whole * halfStep) << scale), scale, out, at);
+  }
+
+  private static String extremeText(double magnitude) {
+    BigDecimal number = new BigDecimal(NumberOutput.toString(magnitude, true));
     if (magnitude < 1e-321) {
       // Java keeps a second digit that is closer even where one would read back, as in 4.9E-324.
       BigDecimal rounded = new BigDecimal(magnitude).round(new MathContext(1));
-      if (rounded.doubleValue() == magnitude) {
-        out[at] = (byte) ('0' + rounded.unscaledValue().intValue());
-        fractionDigits = 0;
-        exponent = rounded.scale();
-      }
+      number = rounded.doubleValue() == magnitude ? rounded : number;
     }
-    if (magnitude < 1e-6 || magnitude >= 1e21) {
-      int next = fractionDigits == 0 ? at + 1 : at + 2 + fractionDigits;
-      out[next] = 'e';
-      out[next + 1] = (byte) (magnitude < 1 ? '-' : '+');
-      return NumberOutput.outputInt(exponent, out, next + 2);
-    }
-    if (magnitude < 1) {
-      int first = at + 1 + exponent;
-      System.arraycopy(out, at + 2, out, first + 1, fractionDigits);
-      out[first] = out[at];
-      Arrays.fill(out, at, first, (byte) '0');
-      out[at + 1] = '.';
-      return first + 1 + fractionDigits;
-    }
-    int point = at + 1 + exponent;
-    System.arraycopy(out, at + 2, out, at + 1, Math.min(exponent, fractionDigits));
-    if (fractionDigits > exponent) {
-      out[point] = '.';
-      return at + 2 + fractionDigits;
-    }
-    Arrays.fill(out, at + 1 + fractionDigits, point, (byte) '0');
-    return point;
-  }
-
-  private static int withoutTrailingZeros(byte[] out, int end) {
-    while (out[end - 1] == '0') {
-      end--;
-    }
-    return end;
+    return magnitude > 1 && magnitude < 1e21
+        ? number.toBigInteger().toString()
+        : number.stripTrailingZeros().toString().replace('E', 'e');
   }
 }

@@ -15,9 +15,9 @@ final class JsonKeys {
   private static final JsonKeys[] BY_TYPE =
       Arrays.stream(MessageType.values()).map(JsonKeys::new).toArray(JsonKeys[]::new);
 
-  private record Usual(JsonReader.Literal text, Field field) {}
+  private record Usual(JsonLiteral text, Field field) {}
 
-  /** The short keys as nearly all senders write them. */
+  /** The keys as nearly all senders write them. */
   private final Usual[] usual;
 
   private final Map<Slice, Field> byKey = new HashMap<>();
@@ -29,10 +29,7 @@ final class JsonKeys {
       byKey.put(
           Slice.of(CAPITAL.matcher(field.name()).replaceAll("_$0").toLowerCase(Locale.ROOT)),
           field);
-      Slice text = Slice.of('"' + field.name() + "\":");
-      if (text.length() <= JsonReader.Literal.MAX_BYTES) {
-        found.add(new Usual(JsonReader.Literal.of(text), field));
-      }
+      found.add(new Usual(JsonLiteral.of('"' + field.name() + "\":"), field));
     }
     usual = found.toArray(Usual[]::new);
   }
@@ -45,11 +42,17 @@ final class JsonKeys {
   /** Reads a key. Returns null if the message has no such field. */
   @Nullable Field read(JsonReader in) {
     in.skipSpace();
+    Field field = readUsual(in);
+    return field != null ? field : byKey.get(in.key());
+  }
+
+  /** Reads a key only if it comes at once, in its usual spelling. */
+  @Nullable Field readUsual(JsonReader in) {
     for (Usual key : usual) {
       if (in.take(key.text)) {
         return key.field;
       }
     }
-    return byKey.get(in.key());
+    return null;
   }
 }

@@ -2,9 +2,6 @@ package io.doriscollector.core.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
-import java.util.HexFormat;
-
 /**
  * A cursor over JSON text. Strings go from UTF-8 to UTF-8, where a library's parser would go
  * through chars and back, so an invalid byte in one costs nothing else. Text that is not JSON
@@ -37,23 +34,6 @@ public final class JsonReader {
 
     Kind(String phrase) {
       this.phrase = phrase;
-    }
-  }
-
-  /** Up to 16 bytes as two words, which may overlap. */
-  record Literal(int length, long first, long mask, int lastAt, long last) {
-    static final int MAX_BYTES = 2 * Long.BYTES;
-
-    static Literal of(Slice text) {
-      byte[] bytes = Arrays.copyOf(text.toByteArray(), MAX_BYTES);
-      int lastAt = Math.max(0, text.length() - Long.BYTES);
-      long mask = -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - text.length()));
-      return new Literal(
-          text.length(),
-          LittleEndian.getLong(bytes, 0),
-          mask,
-          lastAt,
-          LittleEndian.getLong(bytes, lastAt));
     }
   }
 
@@ -134,14 +114,21 @@ public final class JsonReader {
   }
 
   /** Takes the text if it comes next, which is quicker than reading a key and looking it up. */
-  boolean take(Literal literal) {
-    if (end - at < Literal.MAX_BYTES
-        || (LittleEndian.getLong(array, at) & literal.mask) != literal.first
-        || (LittleEndian.getLong(array, at + literal.lastAt) & literal.mask) != literal.last) {
-      return false;
+  boolean take(JsonLiteral literal) {
+    boolean found = literal.isAt(array, at, end);
+    if (found) {
+      at += literal.length();
     }
-    at += literal.length;
-    return true;
+    return found;
+  }
+
+  int position() {
+    return at;
+  }
+
+  /** Goes back to a position at the same depth. */
+  void rewind(int position) {
+    at = position;
   }
 
   /** Reads a key and its colon. */
@@ -356,14 +343,8 @@ public final class JsonReader {
 
   /** The value of four hex digits, or -1. */
   private int hexAt(int index) {
-    int unit = 0;
-    for (int i = index; i < index + 4; i++) {
-      if (i >= end || !HexFormat.isHexDigit(array[i])) {
-        return -1;
-      }
-      unit = unit << 4 | HexFormat.fromHexDigit(array[i]);
-    }
-    return unit;
+    int from = index - text.offset();
+    return text.digitsAt(from, from + 4, 16);
   }
 
   /** The next byte that is not white space, or -1 at the end. */

@@ -3,6 +3,7 @@ package io.doriscollector.core.wire;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Reads and writes several bytes of an array at once. */
 final class LittleEndian {
@@ -15,6 +16,15 @@ final class LittleEndian {
 
   static long getLong(byte[] array, int index) {
     return (long) LONG.get(array, index);
+  }
+
+  /** Reads zeros past the array's end. */
+  static long getPaddedLong(byte[] array, int index) {
+    return index <= array.length - Long.BYTES ? getLong(array, index) : getLast(array, index);
+  }
+
+  private static long getLast(byte[] array, int index) {
+    return getLong(Arrays.copyOfRange(array, index, index + Long.BYTES), 0);
   }
 
   static int getInt(byte[] array, int index) {

@@ -9,6 +9,10 @@ import java.util.function.LongConsumer;
  */
 public final class OtlpJson {
   private static final int GROWTH_STEP_BYTES = 4 << 10;
+  private static final JsonLiteral BEFORE_KEY = JsonLiteral.of("{\"key\":");
+  private static final JsonLiteral BEFORE_VALUE = JsonLiteral.of(",\"value\":{");
+  private static final JsonLiteral AFTER_VALUE = JsonLiteral.of("}}");
+  private static final JsonKeys VALUE_KEYS = JsonKeys.of(MessageType.ANY_VALUE);
 
   private final JsonReader in;
   private final JsonScalars scalars;
@@ -93,12 +97,44 @@ public final class OtlpJson {
       scalars.write(field);
     } else {
       int mark = out.begin(field.number());
-      fields(message);
+      if (message != MessageType.KEY_VALUE || !compactAttribute()) {
+        fields(message);
+      }
       out.end(mark);
     }
     if (out.size() - told > GROWTH_STEP_BYTES) {
       told = out.size();
       growth.accept(told);
     }
+  }
+
+  /** Takes an attribute in one go if it is a scalar, spelled as nearly all senders do. */
+  private boolean compactAttribute() {
+    int position = in.position();
+    int size = out.size();
+    try {
+      if (in.take(BEFORE_KEY) && !in.takeNull()) {
+        out.delimited(EntryReader.KEY, in.string());
+        if (in.take(BEFORE_VALUE) && scalarValue() && in.take(AFTER_VALUE)) {
+          return true;
+        }
+      }
+    } catch (MalformedException e) {
+      // Reading it again step by step names the field at fault.
+    }
+    in.rewind(position);
+    out.rewind(size);
+    return false;
+  }
+
+  private boolean scalarValue() {
+    Field kind = VALUE_KEYS.readUsual(in);
+    if (kind == null || kind.message() != null || in.takeNull()) {
+      return false;
+    }
+    int mark = out.begin(EntryReader.VALUE);
+    scalars.write(kind);
+    out.end(mark);
+    return true;
   }
 }

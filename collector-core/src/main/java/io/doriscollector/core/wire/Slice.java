@@ -177,6 +177,19 @@ public final class Slice implements Comparable<Slice> {
     return value;
   }
 
+  /** The number that the digits in a range spell, or a negative one if they do not. */
+  public int digitsAt(int from, int to, int radix) {
+    int value = 0;
+    for (int i = from; i < to; i++) {
+      int digit = i < length ? Character.digit(byteAt(i), radix) : -1;
+      if (digit < 0) {
+        return -1;
+      }
+      value = value * radix + digit;
+    }
+    return value;
+  }
+
   public String toHex() {
     return HexFormat.of().formatHex(array, offset, end());
   }

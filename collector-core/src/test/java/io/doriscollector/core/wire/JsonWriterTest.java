@@ -11,10 +11,13 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonWriterTest {
   private static final String[] PIECES = {
@@ -99,18 +102,66 @@ class JsonWriterTest {
   @Test
   void doublesHaveTheShortestDigits() {
     Random random = new Random(2);
-    for (int round = 0; round < 30_000; round++) {
+    for (int round = 0; round < Integer.getInteger("rounds", 30_000); round++) {
       long digits = random.nextLong() >> random.nextInt(64);
-      double value = BigDecimal.valueOf(digits, random.nextInt(-8, 28)).doubleValue();
-      BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true)).stripTrailingZeros();
+      assertShortest(BigDecimal.valueOf(digits, random.nextInt(-8, 28)).doubleValue());
+      assertShortest(Math.scalb(1 + random.nextDouble(), random.nextInt(-25, 75)));
+      // Few bits make the ties between two equally short texts.
+      assertShortest(Math.scalb((double) (digits >> 11), -random.nextInt(24)));
+    }
+  }
 
-      String text = new JsonWriter(0).number(value).toString();
-
-      if (Math.abs(value) >= 1e-6 && Math.abs(value) < 1e21) {
-        assertThat(text).isEqualTo(shortest.toPlainString());
-      } else {
-        assertThat(new BigDecimal(text)).isEqualTo(shortest);
+  @Test
+  void doublesAroundPowersHaveTheShortestDigits() {
+    for (int exponent = -80; exponent <= 80; exponent++) {
+      for (double power : new double[] {Math.pow(2, exponent), Math.pow(10, exponent)}) {
+        assertShortest(Math.nextDown(power));
+        assertShortest(power);
+        assertShortest(Math.nextUp(power));
       }
+    }
+  }
+
+  @Test
+  void integersOfEveryLength() {
+    Random random = new Random(3);
+    LongStream.concat(
+            LongStream.iterate(1, power -> 10 * power)
+                .limit(19)
+                .flatMap(power -> LongStream.of(power - 1, power, -power, Long.MIN_VALUE)),
+            random.longs(50_000).map(bits -> bits >> random.nextInt(64)))
+        .forEach(
+            value -> assertThat(new JsonWriter(0).number(value)).hasToString(Long.toString(value)));
+  }
+
+  @Test
+  void longTextIsNeverCutInsideACharacter() {
+    for (String character : List.of("é", "杭", "🚚")) {
+      for (int lead = 0; lead < 4; lead++) {
+        String text = "x".repeat(lead) + character.repeat(2000);
+
+        assertThat(new JsonWriter(0).string("\n" + text)).hasToString("\"\\n" + text + "\"");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 23, 24, 25, 100})
+  void literalsOfAnyLength(int length) {
+    String json = "0123456789".repeat(10).substring(0, length);
+
+    assertThat(new JsonWriter(0).raw(JsonLiteral.of(json)).raw(',')).hasToString(json + ",");
+  }
+
+  private static void assertShortest(double value) {
+    BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true)).stripTrailingZeros();
+
+    String text = new JsonWriter(0).number(value).toString();
+
+    if (Math.abs(value) >= 1e-6 && Math.abs(value) < 1e21) {
+      assertThat(text).isEqualTo(shortest.toPlainString());
+    } else {
+      assertThat(new BigDecimal(text)).isEqualTo(shortest);
     }
   }
 

@@ -24,35 +24,45 @@ final class LiteralText {
       Slice replaced = Slice.of(text.toString().replace('\'', '\u2019'));
       text = repairs.fit(replaced, MAX_STRING_BYTES, Repair.TOO_LONG);
     }
-    boolean isJson = quote == '"';
     out.raw(quote);
-    byte[] bytes = text.array();
-    int copied = text.offset();
-    for (int i = copied; i < text.end(); i++) {
-      byte next = bytes[i];
-      // Text that starts with a quote of any kind could lose it, as if it were a second wrapping.
-      if (next == quote || next == '\\' || (i == text.offset() && (next == '"' || next == '\''))) {
-        out.raw(new Slice(bytes, copied, i - copied)).raw('\\');
-        copied = i;
-        isJson &= next != '\'';
-      }
-      isJson &= next < 0 || next >= ' ';
+    // Text that starts with a quote of any kind could lose it, as if it were a second wrapping.
+    byte first = text.isEmpty() ? 0 : text.byteAt(0);
+    int copied = 0;
+    for (int at = first == '"' || first == '\'' ? 0 : nextToEscape(text, quote, 0);
+        at >= 0;
+        at = nextToEscape(text, quote, at + 1)) {
+      out.raw(text.slice(copied, at)).raw('\\');
+      copied = at;
     }
-    out.raw(new Slice(bytes, copied, text.end() - copied)).raw(quote);
-    return isJson;
+    out.raw(text.slice(copied, text.length())).raw(quote);
+    return quote == '"' && first != '\'' && !hasControlCharacter(text);
+  }
+
+  private static int nextToEscape(Slice text, char quote, int from) {
+    return text.indexOfEither((byte) quote, (byte) '\\', from);
+  }
+
+  private static boolean hasControlCharacter(Slice text) {
+    for (int i = 0; i < text.length(); i++) {
+      if ((text.byteAt(i) & 0xFF) < ' ') {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a reader for which each such quote ends or begins a string finds nothing outside. */
   private static boolean splitsSafely(Slice text, char quote) {
-    byte[] bytes = text.array();
-    boolean outside = false;
-    for (int i = text.offset(); i < text.end(); i++) {
-      if (bytes[i] == quote) {
-        outside = !outside;
-      } else if (outside && STRUCTURE.indexOf(bytes[i]) >= 0) {
+    for (int at = text.indexOf((byte) quote, 0); at >= 0; at = text.indexOf((byte) quote, at + 1)) {
+      do {
+        if (++at == text.length()) {
+          return false;
+        }
+      } while (STRUCTURE.indexOf(text.byteAt(at)) < 0);
+      if (text.byteAt(at) != quote) {
         return false;
       }
     }
-    return !outside;
+    return true;
   }
 }

@@ -1,24 +1,24 @@
 package io.doriscollector.exporters.doris.rows;
 
-import io.doriscollector.core.wire.Slice;
+import io.doriscollector.core.wire.JsonLiteral;
 import java.util.Arrays;
 
 /** The names of an OTLP enum's numbers, as the tables spell them. */
 final class Names {
-  private static final Slice UNKNOWN = quoted("");
+  private static final JsonLiteral UNKNOWN = quoted("");
 
-  private final Slice[] byNumber;
+  private final JsonLiteral[] byNumber;
 
   Names(String prefix, String... names) {
-    byNumber = Arrays.stream(names).map(name -> quoted(prefix + name)).toArray(Slice[]::new);
+    byNumber = Arrays.stream(names).map(name -> quoted(prefix + name)).toArray(JsonLiteral[]::new);
   }
 
   /** A JSON string, which is empty for an unknown number. */
-  Slice of(int number) {
+  JsonLiteral of(int number) {
     return number >= 0 && number < byNumber.length ? byNumber[number] : UNKNOWN;
   }
 
-  private static Slice quoted(String name) {
-    return Slice.of('"' + name + '"');
+  private static JsonLiteral quoted(String name) {
+    return JsonLiteral.of('"' + name + '"');
   }
 }

@@ -7,6 +7,7 @@ import io.doriscollector.core.model.AttributeCursor;
 import io.doriscollector.core.model.Attributes;
 import io.doriscollector.core.model.ValueText;
 import io.doriscollector.core.wire.JsonWriter;
+import io.doriscollector.core.wire.SeenKeys;
 import io.doriscollector.core.wire.Slice;
 import io.doriscollector.exporters.doris.table.Column;
 import java.io.IOException;
@@ -99,11 +100,9 @@ final class StructWriter extends Members {
   }
 
   private void writeString(Slice text) {
-    int start = out.size();
     boolean mayBePlain =
         text.isEmpty() || (text.length() <= MAX_STRING_BYTES && text.byteAt(0) != '\'');
-    if (!mayBePlain || out.string(text).size() != start + text.length() + 2) {
-      out.rewind(start);
+    if (!mayBePlain || !out.stringIfPlain(text)) {
       isJson &= LiteralText.write(text, out, repairs);
     }
   }

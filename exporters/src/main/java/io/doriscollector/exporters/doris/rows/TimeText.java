@@ -1,7 +1,7 @@
 package io.doriscollector.exporters.doris.rows;
 
+import io.doriscollector.core.wire.JsonLiteral;
 import io.doriscollector.core.wire.JsonWriter;
-import io.doriscollector.core.wire.Slice;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -21,7 +21,7 @@ final class TimeText {
    * @param midnight the epoch second at which the date begins under that offset
    * @param opening the quote, the date and a space
    */
-  private record Stretch(long from, long until, long midnight, Slice opening) {}
+  private record Stretch(long from, long until, long midnight, JsonLiteral opening) {}
 
   private final ZoneRules rules;
   private final @Nullable Stretch[] byHour = new Stretch[CACHED_HOURS];
@@ -65,6 +65,6 @@ final class TimeText {
         before == null ? midnight : Math.max(midnight, before.toEpochSecond()),
         Math.min(midnight + DAY_SECONDS, after == null ? Long.MAX_VALUE : after.toEpochSecond()),
         midnight,
-        new JsonWriter(32).raw('"').raw(LocalDate.ofEpochDay(day).toString()).raw(' ').toSlice());
+        JsonLiteral.of("\"" + LocalDate.ofEpochDay(day) + " "));
   }
 }

@@ -5,6 +5,7 @@ import io.doriscollector.core.model.AttributeCursor;
 import io.doriscollector.core.model.Attributes;
 import io.doriscollector.core.model.ValueText;
 import io.doriscollector.core.wire.JsonWriter;
+import io.doriscollector.core.wire.SeenKeys;
 import io.doriscollector.core.wire.Slice;
 import io.doriscollector.exporters.doris.table.ColumnType;
 import java.util.ArrayList;
@@ -65,17 +66,12 @@ final class VariantWriter {
     keys.clear();
     boolean nests = false;
     out.raw('{');
-    for (cursor.open(entries); cursor.next(); ) {
-      if (!keys.add(cursor.key())) {
+    for (cursor.open(entries); cursor.nextAfterPlainOnes(out, keys); ) {
+      AnyValue value = cursor.value();
+      if (!keys.add(cursor.key()) || !writeKey(cursor.key()) || !writeValue(value, depth + 1)) {
         return false;
       }
-      if (!cursor.writeIfPlain(out)) {
-        AnyValue value = cursor.value();
-        if (!writeKey(cursor.key()) || !writeValue(value, depth + 1)) {
-          return false;
-        }
-        nests |= value.kind() == AnyValue.Kind.MAP;
-      }
+      nests |= value.kind() == AnyValue.Kind.MAP;
     }
     out.close('}');
     return out.size() <= stop && !(nests && mayClash(entries, cursor, keys));

@@ -1,13 +1,10 @@
-package io.doriscollector.exporters.doris.rows;
-
-import io.doriscollector.core.wire.ProtoReader;
-import io.doriscollector.core.wire.Slice;
+package io.doriscollector.core.wire;
 
 /**
  * The keys of one small map so far, which lie in one array, for noticing at little cost that the
  * map needs a closer look.
  */
-final class SeenKeys {
+public final class SeenKeys {
   private static final int MAX_KEYS = 256;
 
   private final long[] regions = new long[MAX_KEYS];
@@ -17,18 +14,20 @@ final class SeenKeys {
   /** Has a bit for each hash, which spares most keys the comparison with the others. */
   private long filter;
 
-  void clear() {
+  public void clear() {
     size = 0;
     filter = 0;
   }
 
   /** Returns false if the key is repeated, or if the map is not small. */
-  boolean add(Slice key) {
-    byte[] array = key.array();
-    int length = key.length();
-    long region = ProtoReader.region(key.offset(), length);
+  public boolean add(Slice key) {
+    return add(key.array(), key.offset(), key.length());
+  }
+
+  boolean add(byte[] array, int offset, int length) {
+    long region = ProtoReader.region(offset, length);
     int hash =
-        length == 0 ? 0 : length * 7 + array[key.end() - 1] * 33 + array[key.offset() + length / 2];
+        length == 0 ? 0 : length * 7 + array[offset + length - 1] * 33 + array[offset + length / 2];
     if (size == MAX_KEYS || ((filter >>> hash & 1) != 0 && contains(array, region, hash))) {
       return false;
     }
@@ -39,7 +38,7 @@ final class SeenKeys {
   }
 
   /** Whether some key is this one of them, followed by a dot and anything. */
-  boolean anyExtends(Slice stem) {
+  public boolean anyExtends(Slice stem) {
     for (int i = 0; i < size; i++) {
       Slice key = Slice.at(stem.array(), regions[i]);
       if (key.length() > stem.length()

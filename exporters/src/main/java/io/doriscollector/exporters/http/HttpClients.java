@@ -27,14 +27,14 @@ public final class HttpClients {
 
   private final ConnectionConfig config;
   private final Duration timeout;
-  private final List<Interceptor> checks;
+  private final List<Interceptor> interceptors;
   private @Nullable ClientTls tls;
   private @Nullable OkHttpClient plain;
   private @Nullable OkHttpClient secure;
 
-  /** The checks see each request once it has its connection. */
-  public HttpClients(ConnectionConfig config, Duration timeout, Interceptor... checks) {
-    this.checks = List.of(checks);
+  /** The interceptors see each request once it has its connection. */
+  public HttpClients(ConnectionConfig config, Duration timeout, Interceptor... interceptors) {
+    this.interceptors = List.of(interceptors);
     this.config = config;
     this.timeout = timeout;
   }
@@ -67,7 +67,7 @@ public final class HttpClients {
   private synchronized OkHttpClient plain() {
     if (plain == null) {
       OkHttpClient.Builder builder = new OkHttpClient.Builder();
-      checks.forEach(builder::addNetworkInterceptor);
+      interceptors.forEach(builder::addNetworkInterceptor);
       plain =
           builder
               .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))

@@ -44,7 +44,9 @@ public final class Cluster {
     this.authenticator = authenticator;
     this.config = config;
     headers = new LoadHeaders(config);
-    clients = new HttpClients(config.http().connection(), config.http().effectiveTimeout());
+    clients =
+        new HttpClients(
+            config.http().connection(), config.http().effectiveTimeout(), Upload::connect);
     endpoints = config.allEndpoints();
   }
 

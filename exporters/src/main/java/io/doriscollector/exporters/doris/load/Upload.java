@@ -1,11 +1,15 @@
 package io.doriscollector.exporters.doris.load;
 
+import static java.util.Objects.requireNonNull;
+
 import io.doriscollector.exporters.doris.rows.LoadRows;
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.Socket;
+import okhttp3.Interceptor;
 import okhttp3.MediaType;
 import okhttp3.RequestBody;
+import okhttp3.Response;
 import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Upload extends RequestBody {
   private final LoadRows rows;
   private final Compression compression;
+  private @Nullable Socket socket;
   private boolean begun;
   private boolean whole;
-  private boolean sinkFailed;
   private long rowCount;
   private long nanosTaken;
   private @Nullable IOException readFailure;
@@ -23,6 +27,14 @@ final class Upload extends RequestBody {
   Upload(LoadRows rows, Compression compression) {
     this.rows = rows;
     this.compression = compression;
+  }
+
+  /** The network interceptor that tells an upload which socket it goes to. */
+  static Response connect(Interceptor.Chain chain) throws IOException {
+    if (chain.request().body() instanceof Upload upload) {
+      upload.socket = requireNonNull(chain.connection()).socket();
+    }
+    return chain.proceed(chain.request());
   }
 
   @Override
@@ -40,12 +52,13 @@ final class Upload extends RequestBody {
   public void writeTo(BufferedSink sink) throws IOException {
     begun = true;
     long start = System.nanoTime();
+    SocketChunks chunks = new SocketChunks(sink, requireNonNull(socket));
     // Never closed after a failure: that would end the body, and Doris would commit a part of it.
-    OutputStream out = compression.wrap(new Watched(sink.outputStream()));
+    OutputStream out = compression.wrap(chunks);
     try {
       rowCount = rows.writeTo(out).rows();
     } catch (IOException e) {
-      readFailure = sinkFailed ? null : e;
+      readFailure = chunks.hasFailed() ? null : e;
       throw e;
     } finally {
       nanosTaken = System.nanoTime() - start;
@@ -75,18 +88,5 @@ final class Upload extends RequestBody {
   /** Why the records could not be read, if they were what failed. */
   @Nullable IOException readFailure() {
     return readFailure;
-  }
-
-  private final class Watched extends FilterOutputStream {
-    Watched(OutputStream out) {
-      super(out);
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      sinkFailed = true;
-      out.write(bytes, offset, length);
-      sinkFailed = false;
-    }
   }
 }

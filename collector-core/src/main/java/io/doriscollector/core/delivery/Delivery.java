@@ -36,7 +36,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,7 +58,7 @@ public final class Delivery implements Component {
   private final List<DeclaredQueue> queues = new CopyOnWriteArrayList<>();
   private final Map<SendingQueue, TenantQueues> tenantsByFallback = new HashMap<>();
   private final Map<DiskFolder, OffsetStore> sources = new LinkedHashMap<>();
-  private final Map<DiskFolder, Closeable> locks = new HashMap<>();
+  private final FolderLocks locks;
   private volatile @Nullable DeliveryLoop loop;
 
   /**
@@ -73,6 +72,7 @@ public final class Delivery implements Component {
       MemoryBudget memory,
       Meters meters) {
     this.data = data;
+    this.locks = new FolderLocks(data);
     this.storages = enabledStorages;
     this.memory = memory;
     this.meters = meters;
@@ -168,7 +168,7 @@ public final class Delivery implements Component {
   @Override
   public void start() throws IOException {
     for (Map.Entry<DiskFolder, OffsetStore> source : sources.entrySet()) {
-      lock(
+      locks.take(
           source.getKey(),
           source.getValue().storage(),
           "name a writable file_storage under the receiver's storage");
@@ -180,7 +180,7 @@ public final class Delivery implements Component {
     for (DeclaredQueue declared : queues) {
       open(declared, memory.queueBytes() / Math.max(1, inMemory));
     }
-    reportStranded();
+    StrandedQueues.report(stranded(), meters);
     List<SendingQueue> all = queues.stream().map(DeclaredQueue::queue).toList();
     DeliveryLoop started =
         new DeliveryLoop(
@@ -221,8 +221,8 @@ public final class Delivery implements Component {
       return;
     }
     queues.forEach(declared -> declared.queue().close());
-    Stream.concat(sources.values().stream(), locks.values().stream()).forEach(Delivery::close);
-    locks.clear();
+    sources.values().forEach(Delivery::close);
+    locks.releaseAll();
   }
 
   /** The queues as extensions see them. */
@@ -279,10 +279,7 @@ public final class Delivery implements Component {
       open(declared, 0);
     } catch (IOException e) {
       queue.close();
-      Closeable lock = locks.remove(declared.folder().disk());
-      if (lock != null) {
-        close(lock);
-      }
+      locks.release(declared.folder().disk());
       throw e;
     }
   }
@@ -293,7 +290,7 @@ public final class Delivery implements Component {
     long letterBytes = config.maxDeadLetterSize().bytes();
     SendingQueue.Place place;
     if (declared.queue().policy().journaled()) {
-      lock(
+      locks.take(
           home,
           declared.storage(),
           "set sending_queue.storage to none, which keeps the queue in memory and loses it in a crash");
@@ -315,42 +312,6 @@ public final class Delivery implements Component {
       throw new IOException("cannot open the queue in " + home + ": " + IoErrors.describe(e), e);
     }
     LOG.info("{}: the queue is in {}", declared.queue(), place.journal());
-  }
-
-  private void lock(DiskFolder folder, Storage storage, String otherRemedy) throws IOException {
-    String setting = storage.equals(data.storage()) ? "--data-dir" : "the file_storage directory";
-    Closeable lock;
-    try {
-      lock = folder.lock(storage.lockTimeout());
-    } catch (IOException e) {
-      throw new IOException(
-          "cannot write to %s (%s). Point %s at a writable directory, or %s"
-              .formatted(folder, IoErrors.describe(e), setting, otherRemedy),
-          e);
-    }
-    if (lock == null) {
-      throw new IOException(
-          "another collector is using %s. Stop it, or point %s at a directory of this one's own"
-              .formatted(folder, setting));
-    }
-    locks.put(folder, lock);
-  }
-
-  private void reportStranded() {
-    List<QueueStatus> stranded = stranded();
-    for (QueueStatus queue : stranded) {
-      LOG.warn(
-          "{} records and {} in dead letters wait in a queue of {} that this config does not drain. Deliver them with: doris-collector replay --config ... --from {}",
-          queue.records(),
-          queue.deadLetterRecords(),
-          queue.folder(),
-          queue.folder().path());
-    }
-    double records = (double) stranded.stream().mapToLong(QueueStatus::records).sum();
-    meters.gauge(
-        "doris_collector_stranded_records",
-        "Records found at start-up in queues that the config does not drain.",
-        () -> records);
   }
 
   private static void close(Closeable resource) {

@@ -131,7 +131,8 @@ final class DeliveryLoop {
       startAttempts();
     }
     long now = time.nanos();
-    admission.admit(withOpenQueues(mail.submissions()), now);
+    mail.submissions().removeIf(submission -> !openQueuesOf(submission));
+    admission.admit(mail.submissions(), now);
     startAttempts();
     boolean tick = now - tickedNanos >= TICK_NANOS;
     if (tick) {
@@ -150,24 +151,21 @@ final class DeliveryLoop {
     }
   }
 
-  private List<Submission> withOpenQueues(List<Submission> submissions) {
-    List<Submission> ready = new ArrayList<>(submissions.size());
-    for (Submission submission : submissions) {
-      try {
-        for (Parcel parcel : submission.parcels) {
-          if (!parcel.queue().isOpen()) {
-            opener.open(parcel.queue());
-            queues.add(parcel.queue());
-          }
+  /** Refuses the request, and returns false, if one of its queues cannot be opened. */
+  private boolean openQueuesOf(Submission submission) {
+    try {
+      for (Parcel parcel : submission.parcels) {
+        if (!parcel.queue().isOpen()) {
+          opener.open(parcel.queue());
+          queues.add(parcel.queue());
         }
-        ready.add(submission);
-      } catch (IOException e) {
-        openErrors.error("A new tenant's data is refused for now: {}", e.getMessage());
-        submission.refuse(
-            Duration.ofSeconds(1), "a new queue cannot be made; the disk may be full");
       }
+      return true;
+    } catch (IOException e) {
+      openErrors.error("A new tenant's data is refused for now: {}", e.getMessage());
+      submission.refuse(Duration.ofSeconds(1), "a new queue cannot be made; the disk may be full");
+      return false;
     }
-    return ready;
   }
 
   private void settle(Inbox.Mail mail) {

@@ -1,8 +1,15 @@
 package io.doriscollector.core.delivery;
 
 import io.doriscollector.core.component.CollectorView.Stall;
+import io.doriscollector.core.component.RetryConfig;
+import io.doriscollector.core.component.SendResult;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** A load that is not yet settled, and how its attempts have gone. The delivery loop owns it. */
 final class OpenLoad {
@@ -40,6 +47,32 @@ final class OpenLoad {
 
   void noteDelivered() {
     divisionsLeft.addAndGet((int) (record.records() / RECORDS_PER_DIVISION));
+  }
+
+  /** How long to wait after this further failure. */
+  Duration backoff(RetryConfig retry, SendResult.Failed failure) {
+    Duration own = retry.backoff(failures + 1, ThreadLocalRandom.current().nextDouble());
+    return Collections.max(List.of(own, failure.retryAfter()));
+  }
+
+  void noteFailed(SendResult.Failed failure, long now, Duration wait) {
+    running = false;
+    inDoubt |= failure.inDoubt();
+    urgent = failure.inDoubt();
+    if (failures++ == 0) {
+      firstFailureNanos = now;
+    }
+    dueNanos = now + wait.toNanos();
+    record = record.because(failure.reason());
+  }
+
+  /** Null if it is tried for ever. */
+  @Nullable Duration expiresIn(RetryConfig retry, long now) {
+    if (!retry.enabled()) {
+      return Duration.ZERO;
+    }
+    long failingNanos = failures == 0 ? 0 : now - firstFailureNanos;
+    return retry.maxElapsedTime().isZero() ? null : retry.maxElapsedTime().minusNanos(failingNanos);
   }
 
   /** Takes one of the divisions that are left, if there is one. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.doriscollector.core.component.CollectorView.Failure;
 import io.doriscollector.core.component.CollectorView.Stall;
 import io.doriscollector.core.component.QueueConfig;
-import io.doriscollector.core.component.RetryConfig;
 import io.doriscollector.core.component.SendResult;
 import io.doriscollector.core.component.Sender;
 import io.doriscollector.core.journal.Damage;
@@ -17,11 +16,10 @@ import io.doriscollector.core.telemetry.RateLimitedLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -128,27 +126,11 @@ public final class SendingQueue {
     }
     saveLedger();
     store.shrink(backlog);
-    countRecovered(damage);
+    settlement.recovered(store, backlog.total().records(), damage);
     meters.registerLevels(capacity, letters, time);
     publishedEnd = store.journal.end();
     noteSettled();
     publishLevels(0);
-  }
-
-  private void countRecovered(List<Damage> damage) {
-    long waiting = backlog().total().records();
-    meters.recovered(waiting);
-    for (Damage found : damage) {
-      meters.damagedBytes.increment(found.length());
-      Entry entry = found.entry();
-      if (entry != null && !store().found().isCut(entry.route(), found.position())) {
-        meters.recovered(entry.records());
-        meters.discarded(QueueMeters.Discard.DAMAGED, entry.records());
-      }
-    }
-    if (waiting > 0) {
-      LOG.info("{}: {} records wait in {} from an earlier run", name, waiting, store().folder);
-    }
   }
 
   /** Whether there is room for a parcel after those already promised a place. */
@@ -195,7 +177,8 @@ public final class SendingQueue {
       StoredLoad stored =
           new StoredLoad(
               store().folder, signal, load.record, load.inDoubt ? load.record.doubt() : null);
-      attempts.add(new Attempt(this, load, stored, deadLetters(), expiresIn(load, now)));
+      attempts.add(
+          new Attempt(this, load, stored, deadLetters(), load.expiresIn(policy.retry(), now)));
     }
     try {
       saveLedger();
@@ -283,12 +266,7 @@ public final class SendingQueue {
     }
     publishLevels(now - tickedNanos);
     tickedNanos = now;
-    stall =
-        backlog().open().stream()
-            .filter(load -> load.failures > 0)
-            .max(Comparator.comparingLong(load -> now - load.firstFailureNanos))
-            .map(load -> load.stall(time))
-            .orElse(null);
+    stall = longestFailing().map(load -> load.stall(time)).orElse(null);
   }
 
   /** The load that had failed for longest at the last tick. Any thread may ask. */
@@ -319,11 +297,14 @@ public final class SendingQueue {
 
   /** Why the queue is not draining, or null if nothing has failed. */
   @Nullable String failure() {
+    return longestFailing().map(load -> load.record.reason()).orElse(null);
+  }
+
+  private Optional<OpenLoad> longestFailing() {
+    long now = time.nanos();
     return backlog().open().stream()
         .filter(load -> load.failures > 0)
-        .map(load -> load.record.reason())
-        .findFirst()
-        .orElse(null);
+        .max(Comparator.comparingLong(load -> now - load.firstFailureNanos));
   }
 
   void close() {
@@ -331,13 +312,7 @@ public final class SendingQueue {
     if (opened == null) {
       return;
     }
-    long left = backlog().total().records();
-    if (left > 0 && policy.journaled()) {
-      LOG.info("{}: {} records stay in {} for the next start", name, left, store().folder);
-    } else if (left > 0) {
-      meters.discarded(QueueMeters.Discard.SHUTDOWN, left);
-      LOG.error("{}: {} records in a memory-only queue were not delivered in time", name, left);
-    }
+    settlement.left(store(), backlog().total().records(), policy.journaled());
     try (QueueStore store = store()) {
       saveLedger();
       store.shrink(backlog());
@@ -348,31 +323,11 @@ public final class SendingQueue {
   }
 
   private void retry(OpenLoad load, SendResult.Failed failure) {
-    long now = time.nanos();
-    load.running = false;
-    load.inDoubt |= failure.inDoubt();
-    load.urgent = failure.inDoubt();
-    if (load.failures++ == 0) {
-      load.firstFailureNanos = now;
-    }
-    Duration backoff =
-        policy.retry().backoff(load.failures, ThreadLocalRandom.current().nextDouble());
-    Duration wait =
-        stopping ? DRAIN_RETRY : Collections.max(List.of(backoff, failure.retryAfter()));
-    load.dueNanos = now + wait.toNanos();
-    LoadRecord explained = load.record.because(failure.reason());
-    ledgerStale |= !explained.equals(load.record);
-    load.record = explained;
-    settlement.failed(explained, wait);
-  }
-
-  private @Nullable Duration expiresIn(OpenLoad load, long now) {
-    RetryConfig retry = policy.retry();
-    if (!retry.enabled()) {
-      return Duration.ZERO;
-    }
-    long failingNanos = load.failures == 0 ? 0 : now - load.firstFailureNanos;
-    return retry.maxElapsedTime().isZero() ? null : retry.maxElapsedTime().minusNanos(failingNanos);
+    Duration wait = stopping ? DRAIN_RETRY : load.backoff(policy.retry(), failure);
+    LoadRecord before = load.record;
+    load.noteFailed(failure, time.nanos(), wait);
+    ledgerStale |= !load.record.equals(before);
+    settlement.failed(load.record, wait);
   }
 
   private LoadRecord name(String route, Extent extent, Selection selection) {

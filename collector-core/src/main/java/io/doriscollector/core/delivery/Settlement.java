@@ -3,10 +3,13 @@ package io.doriscollector.core.delivery;
 import io.doriscollector.core.component.CollectorView.Failure;
 import io.doriscollector.core.component.SendResult;
 import io.doriscollector.core.config.Durations;
+import io.doriscollector.core.journal.Damage;
+import io.doriscollector.core.journal.Entry;
 import io.doriscollector.core.journal.Folder;
 import io.doriscollector.core.telemetry.RateLimitedLog;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +31,32 @@ final class Settlement {
   Settlement(String queue, QueueMeters meters) {
     this.queue = queue;
     this.meters = meters;
+  }
+
+  /** Counts what an earlier process left. */
+  void recovered(QueueStore store, long waiting, List<Damage> damage) {
+    meters.recovered(waiting);
+    for (Damage found : damage) {
+      meters.damagedBytes.increment(found.length());
+      Entry entry = found.entry();
+      if (entry != null && !store.found().isCut(entry.route(), found.position())) {
+        meters.recovered(entry.records());
+        meters.discarded(QueueMeters.Discard.DAMAGED, entry.records());
+      }
+    }
+    if (waiting > 0) {
+      LOG.info("{}: {} records wait in {} from an earlier run", queue, waiting, store.folder);
+    }
+  }
+
+  /** Counts what this process leaves. */
+  void left(QueueStore store, long records, boolean journaled) {
+    if (records > 0 && journaled) {
+      LOG.info("{}: {} records stay in {} for the next start", queue, records, store.folder);
+    } else if (records > 0) {
+      meters.discarded(QueueMeters.Discard.SHUTDOWN, records);
+      LOG.error("{}: {} records in a memory-only queue were not delivered in time", queue, records);
+    }
   }
 
   void delivered(OpenLoad open, Verdict.Delivered verdict) {

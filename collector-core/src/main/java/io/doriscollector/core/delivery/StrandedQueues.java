@@ -2,6 +2,7 @@ package io.doriscollector.core.delivery;
 
 import io.doriscollector.core.component.Storage;
 import io.doriscollector.core.journal.DiskFolder;
+import io.doriscollector.core.telemetry.Meters;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,5 +73,21 @@ final class StrandedQueues {
     try (Closeable lock = folder.disk().lock(Duration.ZERO)) {
       return lock == null;
     }
+  }
+
+  static void report(List<QueueStatus> stranded, Meters meters) {
+    for (QueueStatus queue : stranded) {
+      LOG.warn(
+          "{} records and {} in dead letters wait in a queue of {} that this config does not drain. Deliver them with: doris-collector replay --config ... --from {}",
+          queue.records(),
+          queue.deadLetterRecords(),
+          queue.folder(),
+          queue.folder().path());
+    }
+    double records = (double) stranded.stream().mapToLong(QueueStatus::records).sum();
+    meters.gauge(
+        "doris_collector_stranded_records",
+        "Records found at start-up in queues that the config does not drain.",
+        () -> records);
   }
 }

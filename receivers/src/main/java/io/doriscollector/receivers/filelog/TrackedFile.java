@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One file that is followed, or was. The fields up to {@link #goneSince} are saved. */
 final class TrackedFile {
+  /** How long a file that the globs no longer match is followed after its last growth. */
+  static final long LINGER_NANOS = 300 * Moment.SECOND;
+
+  private static final long DELETED_LINGER_NANOS = 10 * Moment.SECOND;
+
   /** Where the file is to be found. */
   enum Place {
     /** At a path that the globs match. */
@@ -160,5 +165,11 @@ final class TrackedFile {
     unread = !atEnd;
     readSize = size;
     readModified = modified;
+  }
+
+  boolean hasLingered(Moment now) {
+    long idle = now.nanos() - Math.max(grewAt, strayedAt);
+    return idle >= (deleted ? DELETED_LINGER_NANOS : LINGER_NANOS)
+        && (isDrained() || !isIdentified());
   }
 }

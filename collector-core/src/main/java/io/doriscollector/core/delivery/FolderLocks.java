@@ -1,0 +1,57 @@
+package io.doriscollector.core.delivery;
+
+import io.doriscollector.core.component.Storage;
+import io.doriscollector.core.journal.DiskFolder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The folders that this process has taken, which no other collector may then use. */
+final class FolderLocks {
+  private static final Logger LOG = LoggerFactory.getLogger(FolderLocks.class);
+
+  private final DataDirectory data;
+  private final Map<DiskFolder, Closeable> locks = new HashMap<>();
+
+  FolderLocks(DataDirectory data) {
+    this.data = data;
+  }
+
+  void take(DiskFolder folder, Storage storage, String otherRemedy) throws IOException {
+    String setting = storage.equals(data.storage()) ? "--data-dir" : "the file_storage directory";
+    Closeable lock;
+    try {
+      lock = folder.lock(storage.lockTimeout());
+    } catch (IOException e) {
+      throw new IOException(
+          "cannot write to %s (%s). Point %s at a writable directory, or %s"
+              .formatted(folder, IoErrors.describe(e), setting, otherRemedy),
+          e);
+    }
+    if (lock == null) {
+      throw new IOException(
+          "another collector is using %s. Stop it, or point %s at a directory of this one's own"
+              .formatted(folder, setting));
+    }
+    locks.put(folder, lock);
+  }
+
+  void release(DiskFolder folder) {
+    Closeable lock = locks.remove(folder);
+    try {
+      if (lock != null) {
+        lock.close();
+      }
+    } catch (IOException e) {
+      LOG.error("Unlocking {} failed: {}", folder, IoErrors.describe(e));
+    }
+  }
+
+  void releaseAll() {
+    List.copyOf(locks.keySet()).forEach(this::release);
+  }
+}

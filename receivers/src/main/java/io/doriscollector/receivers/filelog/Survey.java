@@ -1,0 +1,253 @@
+package io.doriscollector.receivers.filelog;
+
+import io.doriscollector.core.config.ComponentId;
+import io.doriscollector.receivers.filelog.FileFinder.Found;
+import io.doriscollector.receivers.filelog.TrackedFile.Place;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One look at all files together, since rotation changes several at once. */
+final class Survey {
+  private static final Logger LOG = LoggerFactory.getLogger(Survey.class);
+
+  /**
+   * What all the surveys of a receiver work on.
+   *
+   * @param byInode the files that are not gone
+   * @param checkStray looks at the size of a file that the globs do not match
+   */
+  record Shared(
+      FilelogConfig config,
+      ComponentId receiver,
+      Ledger ledger,
+      Descriptors descriptors,
+      Troubles troubles,
+      PathFilter filter,
+      Identifier identifier,
+      Map<String, TrackedFile> byInode,
+      BiConsumer<TrackedFile, Moment> checkStray) {}
+
+  private enum Holding {
+    KEPT,
+    LOST,
+    CHANGING
+  }
+
+  final List<TrackedFile> lost = new ArrayList<>();
+  private final List<Found> matches;
+  private final Moment now;
+  private final Map<String, Found> matchByInode = new HashMap<>();
+  private final Map<Path, Found> matchByPath = new HashMap<>();
+  private final Neighbours neighbours;
+  private final Shared shared;
+  private final Ledger ledger;
+  private final Descriptors descriptors;
+  private final Map<String, TrackedFile> byInode;
+
+  Survey(Shared shared, List<Found> matches, Moment now) {
+    this.shared = shared;
+    this.ledger = shared.ledger;
+    this.descriptors = shared.descriptors;
+    this.byInode = shared.byInode;
+    this.neighbours = new Neighbours(shared.troubles);
+    this.matches = matches;
+    this.now = now;
+    for (Found found : matches) {
+      matchByInode.putIfAbsent(found.stat().inode(), found);
+      matchByPath.put(found.path(), found);
+    }
+  }
+
+  /** Finds a known file again, and checks that it still holds what it did. */
+  void follow(TrackedFile file) {
+    Path path = file.path;
+    Path location = file.location;
+    Found atPath = matchByPath.get(path);
+    String inodeAtPath = atPath == null ? null : atPath.stat().inode();
+    if (inodeAtPath != null
+        && !byInode.containsKey(inodeAtPath)
+        && !matchByInode.containsKey(file.inode)
+        && FileStat.sameNumber(file.inode, inodeAtPath)) {
+      renumber(file, inodeAtPath);
+    }
+    Found found = file.inode.equals(inodeAtPath) ? atPath : matchByInode.get(file.inode);
+    if (found != null) {
+      place(file, found);
+    } else {
+      if (file.place == Place.MATCHED) {
+        file.replacedBy = inodeAtPath;
+        file.strayedAt = now.nanos();
+      }
+      if (!shared.filter.covers(file.path)) {
+        release(file);
+        return;
+      }
+      if (seek(file) && file.hasLingered(now)) {
+        release(file);
+        file.inode = "";
+        return;
+      }
+    }
+    Holding holding = file.place == Place.GONE ? Holding.LOST : holdingOf(file);
+    if (holding == Holding.KEPT) {
+      return;
+    }
+    // What has its inode now may be another file, whose name says nothing of this one's copies.
+    file.path = path;
+    file.location = location;
+    if (holding == Holding.LOST) {
+      lose(file);
+    } else {
+      shared.identifier.noteRace();
+    }
+  }
+
+  void trackNewFiles(Predicate<Path> skipsHistory) {
+    List<Found> wanted = new ArrayList<>(matches);
+    long age = shared.config.excludeOlderThan().toNanos();
+    wanted.removeIf(found -> age > 0 && now.unixNano() - found.stat().modified() > age);
+    for (Found found : shared.config.orderingCriteria().pick(wanted)) {
+      String inode = found.stat().inode();
+      if (!byInode.containsKey(inode)) {
+        TrackedFile file = ledger.newFile(inode, found.path(), resolve(found.path()));
+        byInode.put(inode, file);
+        ledger.changed(file);
+        place(file, found);
+        file.readModified = file.modified;
+        if (file.size > 0 && skipsHistory.test(found.path())) {
+          shared.identifier.skipHistory(file);
+        }
+        LOG.debug("{}: watching {}", shared.receiver, found.path());
+      }
+    }
+  }
+
+  /** The untracked files beside these lost ones that rotation may have put their content in. */
+  List<TrackedFile> unmatchedCopiesOf(Set<TrackedFile> originals) {
+    Map<String, TrackedFile> copies = new LinkedHashMap<>();
+    for (TrackedFile original : originals) {
+      for (Found found : neighbours.rotatedFrom(original)) {
+        String inode = found.stat().inode();
+        // One that the scan just missed is left to the next, which compares it with all others.
+        boolean missed = !matchByInode.containsKey(inode) && shared.filter.covers(found.path());
+        if (!missed && !byInode.containsKey(inode) && !copies.containsKey(inode)) {
+          TrackedFile copy = ledger.newFile(inode, original.path, found.path());
+          copy.place = Place.MOVED;
+          copy.strayedAt = now.nanos();
+          copy.observe(found.stat().size(), found.stat().modified());
+          copies.put(inode, copy);
+        }
+      }
+    }
+    return List.copyOf(copies.values());
+  }
+
+  private void renumber(TrackedFile file, String inode) {
+    descriptors.close(file);
+    byInode.remove(file.inode, file);
+    byInode.put(inode, file);
+    file.inode = inode;
+    ledger.changed(file);
+  }
+
+  private void place(TrackedFile file, Found found) {
+    if (!found.path().equals(file.path) || file.place != Place.MATCHED) {
+      file.path = found.path();
+      moveTo(file, resolve(found.path()));
+    }
+    file.place = Place.MATCHED;
+    file.observe(found.stat().size(), found.stat().modified());
+    try {
+      if (descriptors.hasRoom() && !descriptors.isOpen(file)) {
+        descriptors.open(file);
+      }
+    } catch (IOException e) {
+      LOG.trace("{} is reported if it has to be read", file.path, e);
+    }
+  }
+
+  /** Looks for a file that the globs do not match. Returns whether it can still be read. */
+  private boolean seek(TrackedFile file) {
+    boolean open = descriptors.isOpen(file);
+    Found found = file.place == Place.UNLINKED ? null : neighbours.find(file);
+    // Nothing but its name tells an empty file from another that has been given its inode.
+    if (found != null
+        && (open
+            || file.isIdentified()
+            || found.path().equals(file.location)
+            || FileNames.isRotated(found.path(), file.location))) {
+      if (!found.path().equals(file.location)) {
+        moveTo(file, found.path());
+      }
+      file.place = Place.MOVED;
+      file.observe(found.stat().size(), found.stat().modified());
+      return true;
+    }
+    file.place = open ? Place.UNLINKED : Place.GONE;
+    if (open) {
+      shared.checkStray.accept(file, now);
+    }
+    return open;
+  }
+
+  private void moveTo(TrackedFile file, Path location) {
+    file.location = location;
+    file.attributes = null;
+    ledger.changed(file);
+  }
+
+  private Holding holdingOf(TrackedFile file) {
+    if (file.examined || !file.isIdentified()) {
+      return Holding.KEPT;
+    }
+    try (Content content = descriptors.content(file)) {
+      boolean holds =
+          content.isCompressed() == file.position.compressed && file.position.mark.isIn(content);
+      file.examined = true;
+      return holds ? Holding.KEPT : Holding.LOST;
+    } catch (FileChangedException e) {
+      return Holding.CHANGING;
+    } catch (IOException e) {
+      shared.troubles.report(file, e);
+      return Holding.KEPT;
+    }
+  }
+
+  private void lose(TrackedFile file) {
+    release(file);
+    file.inode = "";
+    if (file.isIdentified() && !file.deleted) {
+      lost.add(file);
+    }
+  }
+
+  private void release(TrackedFile file) {
+    descriptors.close(file);
+    byInode.remove(file.inode, file);
+    if (file.isIdentified() && !file.deleted) {
+      file.place = Place.GONE;
+      file.goneSince = now.unixNano();
+      ledger.changed(file);
+    } else {
+      ledger.forget(file);
+    }
+  }
+
+  private static Path resolve(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      return path.toAbsolutePath();
+    }
+  }
+}

@@ -48,7 +48,7 @@ public final class SegmentReader {
       }
       FileTag.SEGMENT.requireReadable(file, folder + "/" + name);
       windowLength = 0;
-      readAhead = 0;
+      readAhead = Header.MAX_BYTES;
       return read(file, number, Math.max(from, FileTag.BYTES), (int) Math.min(to, file.size()));
     }
   }
@@ -66,7 +66,9 @@ public final class SegmentReader {
       }
       int start = offset + header.length();
       int length = header.payloadLength();
-      readAhead = length < LARGE_ENTRY_BYTES ? READ_AHEAD_BYTES : Header.MAX_BYTES;
+      // It grows over a run of small entries, as one among large ones says little of the next.
+      readAhead =
+          length < LARGE_ENTRY_BYTES ? Math.min(READ_AHEAD_BYTES, 2 * readAhead) : Header.MAX_BYTES;
       if (visitor.wants(entry)) {
         Slice payload = bytesAt(file, start, length, limit);
         if (payload.length() < length || Header.checksum(payload) != header.payloadChecksum()) {

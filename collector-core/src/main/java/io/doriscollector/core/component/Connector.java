@@ -11,7 +11,7 @@ public sealed interface Connector extends Component {
   non-sealed interface Aggregating extends Connector {
     /**
      * Reads a batch on the receiver's thread, and changes nothing yet: its request may be refused
-     * and come again.
+     * and come again. What it keeps must be a copy, as the batch's array will be reused.
      *
      * @return what counts the batch. It is run only if the request is accepted, on a thread that
      *     must not be held up.

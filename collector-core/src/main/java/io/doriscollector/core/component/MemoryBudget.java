@@ -20,6 +20,7 @@ public final class MemoryBudget {
 
   private final long ceiling;
   private final long maxHeapBytes;
+  private final SpareArrays spares = new SpareArrays(this);
   private long total;
   private boolean limited;
   private long reserved;
@@ -56,6 +57,15 @@ public final class MemoryBudget {
 
   public synchronized long queueBytes() {
     return total - requestBytes();
+  }
+
+  /** They count within the requests' share. */
+  public SpareArrays spares() {
+    return spares;
+  }
+
+  synchronized long unreservedBytes() {
+    return requestBytes() - reserved;
   }
 
   /** Opens an empty reservation for one request. */

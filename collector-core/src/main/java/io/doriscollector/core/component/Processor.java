@@ -5,7 +5,10 @@ import io.doriscollector.core.model.Batch;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A step of a pipeline. It holds no data, and many threads call it at once. */
+/**
+ * A step of a pipeline. It keeps no slice of a batch, whose array will be reused, and many threads
+ * call it at once.
+ */
 public interface Processor extends Component {
   /**
    * Returns the batch as it should go on: itself if unchanged, and empty if all is dropped.

@@ -51,11 +51,17 @@ public final class Batch {
   /** Worked out on first use; a race only does that twice. */
   private @Nullable Size size;
 
-  private Batch(Signal signal, Slice bytes, long receivedUnixNano, Map<String, String> context) {
+  private Batch(
+      Signal signal,
+      Slice bytes,
+      long receivedUnixNano,
+      Map<String, String> context,
+      @Nullable Size size) {
     this.signal = signal;
     this.bytes = bytes;
     this.receivedUnixNano = receivedUnixNano;
     this.context = context;
+    this.size = size;
   }
 
   /**
@@ -69,14 +75,12 @@ public final class Batch {
 
   /** Wraps what {@link #bytes} gave earlier, unchecked. */
   public static Batch trusted(Signal signal, Slice bytes, long receivedUnixNano) {
-    return new Batch(signal, bytes, receivedUnixNano, Map.of());
+    return new Batch(signal, bytes, receivedUnixNano, Map.of(), null);
   }
 
   /** Wraps what a builder has written and measured. */
   static Batch built(Signal signal, Slice bytes, long receivedUnixNano, Size size) {
-    Batch batch = trusted(signal, bytes, receivedUnixNano);
-    batch.size = size;
-    return batch;
+    return new Batch(signal, bytes, receivedUnixNano, Map.of(), size);
   }
 
   public static Batch of(Signal signal, List<ResourceGroup> groups, long receivedUnixNano) {
@@ -106,7 +110,7 @@ public final class Batch {
   }
 
   public Batch withContext(Map<String, String> context) {
-    return new Batch(signal, bytes, receivedUnixNano, context);
+    return new Batch(signal, bytes, receivedUnixNano, context, size);
   }
 
   public int records() {
@@ -132,7 +136,9 @@ public final class Batch {
   public Batch editWithin(BiPredicate<ResourceGroup, Rewrite> editor) {
     Repeated<ResourceGroup> groups = new Repeated<>(RESOURCES, bytes, ResourceGroup::new);
     groups.editWithin(editor);
-    return groups.changed() ? new Batch(signal, groups.encoded(), receivedUnixNano, context) : this;
+    return groups.changed()
+        ? new Batch(signal, groups.encoded(), receivedUnixNano, context, null)
+        : this;
   }
 
   public void forEachRecord(RecordVisitor visitor) {
@@ -141,7 +147,7 @@ public final class Batch {
 
   /** The records that the filter keeps, each under its resource, scope and metric. */
   public Batch select(RecordFilter filter) {
-    BatchAssembler kept = new BatchAssembler(0);
+    BatchAssembler kept = new BatchAssembler(new byte[0]);
     RecordWalker.walk(
         this,
         record -> {
@@ -161,7 +167,7 @@ public final class Batch {
     }
     Map<MetricType, BatchAssembler> assemblers = new EnumMap<>(MetricType.class);
     Function<MetricType, BatchAssembler> start =
-        type -> new BatchAssembler(bytes.length() / types + 1024);
+        type -> new BatchAssembler(new byte[bytes.length() / types + 1024]);
     RecordWalker.walk(
         this, record -> assemblers.computeIfAbsent(record.metricType(), start).add(record));
     Map<MetricType, Batch> batches = new EnumMap<>(MetricType.class);
@@ -176,7 +182,8 @@ public final class Batch {
         this,
         record ->
             assemblers
-                .computeIfAbsent(keyOfRecord.apply(record.index()), key -> new BatchAssembler(0))
+                .computeIfAbsent(
+                    keyOfRecord.apply(record.index()), key -> new BatchAssembler(new byte[0]))
                 .add(record));
     Map<K, Batch> batches = new LinkedHashMap<>();
     assemblers.forEach((key, assembler) -> batches.put(key, finish(assembler)));
@@ -189,6 +196,11 @@ public final class Batch {
    * so that repeating those cannot multiply the total.
    */
   public List<Batch> split(int maxRecords, int maxBytes) {
+    return split(maxRecords, maxBytes, byte[]::new);
+  }
+
+  /** Writes each piece into an array from the function, which is told the least length. */
+  public List<Batch> split(int maxRecords, int maxBytes, IntFunction<byte[]> arrays) {
     if (records() <= maxRecords && bytes.length() <= maxBytes) {
       return List.of(this);
     }
@@ -200,7 +212,7 @@ public final class Batch {
         record -> {
           if (pieces.isEmpty()
               || !pieces.get(pieces.size() - 1).fits(record, maxRecords, maxBytes)) {
-            pieces.add(new BatchAssembler(capacity));
+            pieces.add(new BatchAssembler(arrays.apply(capacity)));
           }
           pieces.get(pieces.size() - 1).add(record);
         });
@@ -208,9 +220,7 @@ public final class Batch {
   }
 
   private Batch finish(BatchAssembler assembler) {
-    Batch batch = new Batch(signal, assembler.finish(), receivedUnixNano, context);
-    batch.size = assembler.size();
-    return batch;
+    return new Batch(signal, assembler.finish(), receivedUnixNano, context, assembler.size());
   }
 
   private Size size() {

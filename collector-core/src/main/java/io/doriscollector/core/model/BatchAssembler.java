@@ -14,8 +14,8 @@ final class BatchAssembler {
   private long flatBytes;
   private int metricFields;
 
-  BatchAssembler(int capacity) {
-    out = new ProtoWriter(capacity);
+  BatchAssembler(byte[] array) {
+    out = new ProtoWriter(array);
   }
 
   boolean fits(RecordWalker record, int maxRecords, int maxBytes) {

@@ -7,6 +7,7 @@ import io.doriscollector.core.component.MemoryBudget;
 import io.doriscollector.core.component.NotReadyException;
 import io.doriscollector.core.component.Outcome;
 import io.doriscollector.core.component.RejectedException;
+import io.doriscollector.core.component.SpareArrays;
 import io.doriscollector.core.config.ByteSize;
 import io.doriscollector.core.delivery.Delivery;
 import io.doriscollector.core.delivery.SendingQueue;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +34,11 @@ import org.slf4j.LoggerFactory;
  * receiver's.
  */
 final class FanOut implements Intake {
-  private record Processed(Branch branch, Pipeline.Result result) {}
+  private record Processed(Branch branch, Pipeline.Result result) {
+    boolean holds(byte[] array) {
+      return result.batch().bytes().array() == array;
+    }
+  }
 
   private static final int PIECE_RECORDS = 16_384;
 
@@ -46,12 +52,14 @@ final class FanOut implements Intake {
   private final List<Branch> branches;
   private final Delivery delivery;
   private final long maxBytes;
+  private final SpareArrays spares;
   private final Counter accepted;
   private final Counter refused;
 
   FanOut(
       List<Branch> branches, Delivery delivery, Signal signal, Meters meters, MemoryBudget memory) {
     this.maxBytes = memory.maxRequestBytes();
+    this.spares = memory.spares();
     this.branches = List.copyOf(branches);
     this.delivery = delivery;
     this.accepted =
@@ -67,9 +75,10 @@ final class FanOut implements Intake {
   @Override
   public CompletionStage<Outcome> submit(Batch batch, @Nullable Checkpoint checkpoint) {
     int records = batch.records();
+    List<byte[]> borrowed = new ArrayList<>(0);
     List<Processed> results;
     try {
-      results = process(batch, checkpoint == null);
+      results = process(batch, checkpoint == null, borrowed);
     } catch (NotReadyException e) {
       refused.increment(records);
       return CompletableFuture.completedFuture(
@@ -98,7 +107,13 @@ final class FanOut implements Intake {
         }
       }
     }
-    return append(appends, checkpoint).thenApply(outcome -> count(outcome, records, tallies));
+    return append(appends, checkpoint)
+        .thenApply(
+            outcome -> {
+              count(outcome, records, tallies);
+              borrowed.forEach(spares::giveBack);
+              return outcome;
+            });
   }
 
   @Override
@@ -111,14 +126,31 @@ final class FanOut implements Intake {
    *
    * @param mayReject false for a source that has no sender to tell, and would offer the batch for
    *     ever
+   * @param borrowed is given the spare arrays that the results lie in
    */
-  private List<Processed> process(Batch batch, boolean mayReject) throws RejectedException {
-    Deque<Batch> pieces = new ArrayDeque<>(batch.split(PIECE_RECORDS, Delivery.MAX_ENTRY_BYTES));
+  private List<Processed> process(Batch batch, boolean mayReject, List<byte[]> borrowed)
+      throws RejectedException {
+    IntFunction<byte[]> borrow =
+        length -> {
+          byte[] array = spares.take(length);
+          borrowed.add(array);
+          return array;
+        };
+    Deque<Batch> pieces =
+        new ArrayDeque<>(batch.split(PIECE_RECORDS, Delivery.MAX_ENTRY_BYTES, borrow));
     long runs = branches.stream().mapToLong(Branch::runs).sum();
     Run run =
         new Run(mayReject, Math.min(maxBytes, runs * (2L * batch.bytes().length() + GROWTH_BYTES)));
     while (!pieces.isEmpty()) {
-      run.through(branches, pieces.remove());
+      Batch piece = pieces.remove();
+      int first = run.results.size();
+      run.through(branches, piece);
+      // A piece that every pipeline has copied is let go at once.
+      byte[] array = piece.bytes().array();
+      if (run.results.stream().skip(first).noneMatch(it -> it.holds(array))
+          && borrowed.remove(array)) {
+        spares.giveBack(array);
+      }
     }
     return run.results;
   }
@@ -176,13 +208,12 @@ final class FanOut implements Intake {
     }
   }
 
-  private Outcome count(Outcome outcome, int records, List<Runnable> tallies) {
+  private void count(Outcome outcome, int records, List<Runnable> tallies) {
     if (outcome instanceof Outcome.Accepted) {
       accepted.increment(records);
       tallies.forEach(Runnable::run);
     } else {
       refused.increment(records);
     }
-    return outcome;
   }
 }

@@ -5,8 +5,8 @@ public abstract sealed class Appender permits JsonWriter, ProtoWriter {
   byte[] array;
   int size;
 
-  Appender(int capacity) {
-    array = new byte[capacity];
+  Appender(byte[] array) {
+    this.array = array;
   }
 
   public final int size() {

@@ -23,7 +23,7 @@ public final class JsonWriter extends Appender {
   }
 
   public JsonWriter(int capacity) {
-    super(capacity);
+    super(new byte[capacity]);
   }
 
   /** Hands everything to the stream, and starts afresh. */

@@ -12,7 +12,12 @@ public final class ProtoWriter extends Appender {
   }
 
   public ProtoWriter(int capacity) {
-    super(capacity);
+    this(new byte[capacity]);
+  }
+
+  /** Writes over this array, for as long as it has room. */
+  public ProtoWriter(byte[] array) {
+    super(array);
   }
 
   /** Writes a varint, fixed32 or fixed64 field from its bits. */

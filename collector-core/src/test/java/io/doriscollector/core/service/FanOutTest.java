@@ -10,11 +10,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FanOutTest {
   @TempDir Path data;
@@ -86,6 +88,30 @@ class FanOutTest {
         .isInstanceOfSatisfying(
             Outcome.Rejected.class,
             rejected -> assertThat(rejected.reason()).contains("grow this request past"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "{adds: 1}"})
+  void largeRequestsAtOnceDoNotShareArrays(String stepA) throws IOException {
+    rig =
+        new Rig(
+            """
+            receivers: {log_in: }
+            processors: {step/a: %s}
+            exporters: {store: }
+            service: {pipelines: {logs: {receivers: [log_in], processors: [step/a], exporters: [store]}}}
+            """
+                .formatted(stepA),
+            data);
+    rig.collector.start();
+
+    assertThat(IntStream.range(0, 12).parallel().mapToObj(request -> rig.submit(50_000, null)))
+        .containsOnly(Outcome.ACCEPTED);
+
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> count("exporter_sent_log_records") == 600_000);
+    assertThat(rig.storedTimes.sum()).isEqualTo(600_000L * 600_001 / 2);
   }
 
   @Test

@@ -45,6 +45,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** A collector of fake components, which note what happens to them. */
@@ -63,6 +65,8 @@ final class Rig {
       QueueConfig sendingQueue,
       RetryConfig retryOnFailure) {}
 
+  final LongAdder storedTimes = new LongAdder();
+  private final AtomicLong lastTime = new AtomicLong();
   final List<String> events = new CopyOnWriteArrayList<>();
   final List<String> built = new ArrayList<>();
 
@@ -100,10 +104,13 @@ final class Rig {
     collector = new Collector(components);
   }
 
+  /** Each record has a time of its own, counted from 1. */
   Outcome submit(int records, Checkpoint checkpoint) {
     ScopeGroup scope = new ScopeGroup();
     for (int i = 0; i < records; i++) {
-      scope.logs().add(new LogRecord());
+      LogRecord log = new LogRecord();
+      log.setTimeUnixNano(lastTime.incrementAndGet());
+      scope.logs().add(log);
     }
     ResourceGroup group = new ResourceGroup();
     group.scopes().add(scope);
@@ -294,7 +301,11 @@ final class Rig {
       }
       List<Integer> sizes = new ArrayList<>();
       try {
-        load.forEachBatch(batch -> sizes.add(batch.records()));
+        load.forEachBatch(
+            batch -> {
+              batch.forEachRecord((index, time) -> storedTimes.add(time));
+              return sizes.add(batch.records());
+            });
       } catch (IOException e) {
         return new SendResult.Failed(e.toString(), false, Duration.ZERO);
       }

@@ -114,7 +114,7 @@ final class Door {
   }
 
   RequestMemory newMemory() {
-    return new RequestMemory(budget.reserve(), inFlight);
+    return new RequestMemory(budget, inFlight);
   }
 
   Intake intake(Signal signal) {

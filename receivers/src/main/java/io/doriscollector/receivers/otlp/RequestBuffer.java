@@ -4,7 +4,6 @@ import io.doriscollector.core.wire.Slice;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 
 /** One form of a request's bytes, in an array that is reserved before it is allocated. */
 final class RequestBuffer {
@@ -13,6 +12,7 @@ final class RequestBuffer {
   private final RequestMemory memory;
   private final Door.Limits limits;
   private byte[] array = Slice.EMPTY.array();
+  private int capacity;
   private int size;
 
   RequestBuffer(RequestMemory memory, Door.Limits limits) {
@@ -31,7 +31,7 @@ final class RequestBuffer {
   }
 
   int capacity() {
-    return array.length;
+    return capacity;
   }
 
   Slice toSlice() {
@@ -39,22 +39,23 @@ final class RequestBuffer {
   }
 
   /** Moves to an array of this size, or of the limit if that is less. */
-  void resize(long capacity) {
-    int length = (int) Math.min(capacity, limits.bytes());
-    if (length > array.length) {
-      memory.take(length - array.length);
+  void resize(long wanted) {
+    int length = (int) Math.min(wanted, limits.bytes());
+    if (length > capacity) {
+      memory.take(length - capacity);
     } else {
-      memory.giveBack(array.length - length);
+      memory.giveBack(capacity - length);
     }
-    array = Arrays.copyOf(array, length);
+    array = memory.replace(array, size, length);
+    capacity = length;
   }
 
   /** Makes room for more bytes. An array that must grow at least doubles, up to the ceiling. */
   void makeRoom(long bytes, long ceiling) {
     long needed = size + bytes;
-    if (needed > array.length) {
+    if (needed > capacity) {
       limits.check(needed);
-      resize(Math.max(needed, Math.min(ceiling, Math.max(MIN_GROWTH, 2L * array.length))));
+      resize(Math.max(needed, Math.min(ceiling, Math.max(MIN_GROWTH, 2L * capacity))));
     }
   }
 
@@ -67,7 +68,7 @@ final class RequestBuffer {
 
   /** Lets the source write once into the room that there is, and says if it may have more. */
   boolean readOnce(Source source) throws IOException {
-    int read = source.read(array, size, array.length - size);
+    int read = source.read(array, size, capacity - size);
     size += Math.max(0, read);
     return read >= 0;
   }
@@ -75,7 +76,7 @@ final class RequestBuffer {
   /** Reads to the end of the stream, or until a byte passes the limit. */
   void readAll(InputStream in) throws IOException {
     while (true) {
-      if (size == array.length) {
+      if (size == capacity) {
         int next = in.read();
         if (next < 0) {
           return;

@@ -1,17 +1,35 @@
 package io.doriscollector.receivers.otlp;
 
 import io.doriscollector.core.component.MemoryBudget;
+import io.doriscollector.core.component.SpareArrays;
+import io.doriscollector.core.wire.Slice;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 
 /** One request's part of the memory budget. One thread at a time may use it. */
 final class RequestMemory {
   private final MemoryBudget.Reservation reservation;
   private final LongAdder inFlight;
+  private final SpareArrays spares;
+  private final List<byte[]> arrays = new ArrayList<>(2);
   private long held;
 
-  RequestMemory(MemoryBudget.Reservation reservation, LongAdder inFlight) {
-    this.reservation = reservation;
+  RequestMemory(MemoryBudget budget, LongAdder inFlight) {
+    this.reservation = budget.reserve();
+    this.spares = budget.spares();
     this.inFlight = inFlight;
+  }
+
+  /** An array of at least this length, for memory that was taken. It begins as the old one did. */
+  byte[] replace(byte[] old, int keptBytes, int length) {
+    byte[] array = spares.take(length);
+    System.arraycopy(old, 0, array, 0, keptBytes);
+    if (arrays.remove(old)) {
+      spares.giveBack(old);
+    }
+    arrays.add(array);
+    return array;
   }
 
   /** Takes more, or throws a {@link Refusal}. */
@@ -42,14 +60,22 @@ final class RequestMemory {
     }
   }
 
-  void keepOnly(long bytes) {
+  /** Gives back all but so many bytes, and every array but this one. */
+  void keepOnly(byte[] kept, long bytes) {
     giveBack(held - bytes);
+    boolean own = arrays.remove(kept);
+    arrays.forEach(spares::giveBack);
+    arrays.clear();
+    if (own) {
+      arrays.add(kept);
+    }
   }
 
-  /** Gives everything back. Works twice. */
+  /** Gives everything back, so nothing may read its arrays any more. Works twice. */
   void close() {
     reservation.close();
     inFlight.add(-held);
     held = 0;
+    keepOnly(Slice.EMPTY.array(), 0);
   }
 }

@@ -182,7 +182,7 @@ final class Upload {
 
   /** The memory to decode a body is usually held by requests that are about to be answered. */
   private void retry(Runnable attempt, long millis) {
-    memory.keepOnly(requireNonNull(body).capacity());
+    memory.keepOnly(requireNonNull(body).toSlice().array(), body.capacity());
     loop.schedule(attempt, millis, TimeUnit.MILLISECONDS)
         .addListener(
             task -> {
@@ -217,7 +217,7 @@ final class Upload {
     if (bytes.array().length - bytes.length() > bytes.length() / 8) {
       bytes = Slice.of(bytes.toByteArray());
     }
-    memory.keepOnly(bytes.array().length);
+    memory.keepOnly(bytes.array(), bytes.array().length);
     return bytes;
   }
 

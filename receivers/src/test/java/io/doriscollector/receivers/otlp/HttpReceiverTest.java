@@ -17,11 +17,13 @@ import io.doriscollector.receivers.otlp.RawHttp.Response;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceResponse;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -197,6 +199,37 @@ class HttpReceiverTest {
         .extracting(Response::status)
         .containsExactly(200, 404, 400);
     assertThat(http.isClosedByServer()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"identity", "gzip"})
+  void aRequestKeepsItsArrayUntilItIsAnswered(String encoding) throws Exception {
+    start("");
+    BlockingQueue<Batch> seen = new LinkedBlockingQueue<>();
+    CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+    receiver.pipeline =
+        batch -> {
+          seen.add(batch);
+          return outcome;
+        };
+    String header = "Content-Encoding: " + encoding;
+    List<byte[]> bodies =
+        List.of(logs("a".repeat(90_000)), logs("b".repeat(90_000)), logs("c".repeat(89_000)));
+    List<Slice> held = new ArrayList<>();
+    for (byte[] body : bodies) {
+      if (held.size() == 2) {
+        assertThat(held).containsExactly(Slice.of(bodies.get(0)), Slice.of(bodies.get(1)));
+        outcome.complete(Outcome.ACCEPTED);
+        assertThat(List.of(http.read().status(), http.read().status())).containsOnly(200);
+      }
+      byte[] sent = encoding.equals("gzip") ? RunningReceiver.compress(encoding, body) : body;
+      http.post("/v1/logs", sent, PROTOBUF, header);
+      held.add(seen.take().bytes());
+    }
+
+    assertThat(held.get(2)).isEqualTo(Slice.of(bodies.get(2)));
+    assertThat(List.of(held.get(0).array(), held.get(1).array()).indexOf(held.get(2).array()))
+        .isNotNegative();
   }
 
   @Test

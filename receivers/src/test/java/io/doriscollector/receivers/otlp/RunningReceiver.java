@@ -17,6 +17,7 @@ import io.doriscollector.core.model.Batch;
 import io.doriscollector.core.model.Signal;
 import io.doriscollector.core.telemetry.Meters;
 import io.doriscollector.core.testing.Configs;
+import io.doriscollector.core.wire.Slice;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.logs.v1.LogRecord;
 import io.opentelemetry.proto.logs.v1.LogsData;
@@ -119,7 +120,11 @@ final class RunningReceiver implements Pipelines, AutoCloseable {
 
   Function<Batch, CompletionStage<Outcome>> recording(Outcome outcome) {
     return batch -> {
-      batches.add(batch);
+      // Its array will be reused.
+      Slice copy = Slice.of(batch.bytes().toByteArray());
+      batches.add(
+          Batch.trusted(batch.signal(), copy, batch.receivedUnixNano())
+              .withContext(batch.context()));
       return CompletableFuture.completedFuture(outcome);
     };
   }

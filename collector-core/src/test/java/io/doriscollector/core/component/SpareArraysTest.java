@@ -1,0 +1,56 @@
+package io.doriscollector.core.component;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SpareArraysTest {
+  private static final int MIB = 1 << 20;
+
+  private final MemoryBudget budget = new MemoryBudget(36 * MIB);
+  private final SpareArrays spares = budget.spares();
+
+  @Test
+  void anArrayFitsAndHasOneUserAtATime() {
+    Random random = new Random(1);
+    Set<byte[]> inUse = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int round = 0; round < 2000; round++) {
+      int length = random.nextInt(200_000);
+
+      byte[] array = spares.take(length);
+
+      assertThat(array.length).isBetween(length, length + length / 8);
+      assertThat(inUse.add(array)).isTrue();
+      if (random.nextInt(20) > 0) {
+        inUse.remove(array);
+        spares.giveBack(array);
+      }
+    }
+  }
+
+  @Test
+  void keepsNoMoreThanTheShareOfRequests() {
+    List<byte[]> arrays = Stream.generate(() -> spares.take(MIB)).limit(10).toList();
+    arrays.forEach(spares::giveBack);
+
+    assertThat(Stream.generate(() -> spares.take(MIB)).limit(10).filter(arrays::contains).count())
+        .isEqualTo(budget.requestBytes() / MIB);
+  }
+
+  @Test
+  void givesWayToRequestsOfAnotherSize() {
+    byte[] spare = spares.take(MIB);
+    spares.giveBack(spare);
+    assertThat(budget.reserve().tryGrow(budget.requestBytes())).isTrue();
+
+    spares.take(2 * MIB);
+
+    assertThat(spares.take(MIB)).isNotSameAs(spare);
+  }
+}

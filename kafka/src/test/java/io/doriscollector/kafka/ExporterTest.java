@@ -98,6 +98,14 @@ class ExporterTest extends BrokerFixture {
     assertThat(read).containsExactlyInAnyOrder(bodies);
   }
 
+  /** A broker may refuse a partition's first request and take the second, which bars the first. */
+  @Test
+  void byDefaultNoRequestCanOvertakeAnother() {
+    assertThat(
+            Configs.bind("{}", KafkaExporterConfig.class).producer().maxInflightRequestsPerBroker())
+        .isOne();
+  }
+
   @Test
   void refusesALoadWithARecordThatCannotBeSentBeforeSendingAny() throws IOException {
     Sender sender = sender("producer: {max_message_bytes: 2000}, topic_from_attribute: to");

@@ -102,7 +102,9 @@ public record KafkaExporterConfig(
       @Doc("The codec.") @Default("none") Compression compression,
       @Doc("The codec's settings.") CompressionParams compressionParams,
       @Doc("How long small messages wait for each other.") @Default("10ms") Duration linger,
-      @Doc("The most unanswered requests to one broker, up to 5.") @Default("5")
+      @Doc(
+              "The most unanswered requests to one broker, up to 5. Above 1, a new partition can get stuck.")
+          @Default("1")
           int maxInflightRequestsPerBroker,
       @Unsupported("the brokers' auto.create.topics.enable decides") @Default("true")
           boolean allowAutoTopicCreation,

@@ -94,8 +94,4 @@ public final class ExponentialPoint extends DistributionPoint {
   public double zeroThreshold() {
     return getDouble(ZERO_THRESHOLD);
   }
-
-  public void setZeroThreshold(double zeroThreshold) {
-    setDouble(ZERO_THRESHOLD, zeroThreshold);
-  }
 }

@@ -15,10 +15,18 @@ public final class LogTemplate {
   /** A record with a copy of the body, whose array may then be reused. */
   public LogRecord with(AnyValue body) {
     ProtoWriter out = new ProtoWriter(body.sizeBound() + shared.length() + 8);
+    writeFields(body, out);
+    return new LogRecord(out.toSlice());
+  }
+
+  int likelySize(AnyValue body) {
+    return 2 + body.likelySize() + shared.length();
+  }
+
+  void writeFields(AnyValue body, ProtoWriter out) {
     int mark = out.begin(LogRecord.BODY, body.likelySize());
     body.writeFields(out);
     out.end(mark, body.likelySize());
     out.raw(shared);
-    return new LogRecord(out.toSlice());
   }
 }

@@ -33,6 +33,16 @@ public final class LogsBuilder {
     records++;
   }
 
+  /** Adds {@code template.with(body)} without making it. */
+  public void add(LogTemplate template, AnyValue body) {
+    int likelySize = template.likelySize(body);
+    int mark = out.begin(ScopeGroup.ITEMS, likelySize);
+    template.writeFields(body, out);
+    flatBytes += headerBytes + out.size() - mark;
+    out.end(mark, likelySize);
+    records++;
+  }
+
   public int bytes() {
     return out.size();
   }

@@ -86,6 +86,9 @@ public final class Slice implements Comparable<Slice> {
   public int indexOf(byte wanted, int from) {
     long pattern = (wanted & 0xFFL) * EACH_BYTE;
     int at = offset + from;
+    while (at <= end() - 4 * Long.BYTES && isAbsentFromFourWords(pattern, at)) {
+      at += 4 * Long.BYTES;
+    }
     for (; at + Long.BYTES <= end(); at += Long.BYTES) {
       long zeroBytes = zeroBytes(LittleEndian.getLong(array, at) ^ pattern);
       if (zeroBytes != 0) {
@@ -98,6 +101,14 @@ public final class Slice implements Comparable<Slice> {
       }
     }
     return -1;
+  }
+
+  private boolean isAbsentFromFourWords(long pattern, int at) {
+    return (zeroBytes(LittleEndian.getLong(array, at) ^ pattern)
+            | zeroBytes(LittleEndian.getLong(array, at + Long.BYTES) ^ pattern)
+            | zeroBytes(LittleEndian.getLong(array, at + 2 * Long.BYTES) ^ pattern)
+            | zeroBytes(LittleEndian.getLong(array, at + 3 * Long.BYTES) ^ pattern))
+        == 0;
   }
 
   /** The first index of either byte from an index on, or -1. */

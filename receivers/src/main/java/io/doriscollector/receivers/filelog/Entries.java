@@ -35,6 +35,7 @@ final class Entries {
   private final Labels labels;
   private final OperatorChain operators;
   private final @Nullable OperatorChain headerOperators;
+  private final boolean onlyBodiesDiffer;
   private final LogsBuilder batch = new LogsBuilder();
   private final RateLimitedLog log = new RateLimitedLog(LOG);
 
@@ -54,6 +55,7 @@ final class Entries {
     this.labels = new Labels(config.labels());
     this.operators =
         new OperatorChain(config.operators(), receiver, context.meters(), this::gather);
+    this.onlyBodiesDiffer = labels.areConstant() && config.operators().operators().isEmpty();
     SplitConfig.Header header = config.split().header();
     this.headerOperators =
         header == null
@@ -75,7 +77,13 @@ final class Entries {
 
   /** Copies the body. */
   void add(AnyValue body, long number, long offset) {
-    LogRecord record = (template == null ? newTemplate() : template).with(body);
+    LogTemplate shared = template == null ? newTemplate() : template;
+    if (onlyBodiesDiffer) {
+      enterGroup(labels.constantResource(), Slice.EMPTY);
+      batch.add(shared, body);
+      return;
+    }
+    LogRecord record = shared.with(body);
     if (config.includeFileRecordNumber()) {
       record.attributes().put(RECORD_NUMBER, AnyValue.of(number));
     }
@@ -132,15 +140,19 @@ final class Entries {
   }
 
   private void gather(Entry entry) {
-    if (!entry.resource().equals(resource) || !entry.scopeName().equals(scopeName)) {
-      resource = entry.resource();
-      scopeName = Slice.of(entry.scopeName().toByteArray());
+    enterGroup(entry.resource(), entry.scopeName());
+    batch.add(entry.record());
+  }
+
+  private void enterGroup(SharedResource ofEntry, Slice scopeOfEntry) {
+    if (!ofEntry.equals(resource) || !scopeOfEntry.equals(scopeName)) {
+      resource = ofEntry;
+      scopeName = Slice.of(scopeOfEntry.toByteArray());
       ScopeGroup scope = new ScopeGroup();
       if (!scopeName.isEmpty()) {
         scope.scope().setName(scopeName);
       }
       batch.startGroup(resource.newGroup(), scope);
     }
-    batch.add(entry.record());
   }
 }

@@ -49,6 +49,14 @@ final class Labels {
     return constantResource;
   }
 
+  /** Whether a file's records all get the same. */
+  boolean areConstant() {
+    return computed.isEmpty()
+        && computedResource.isEmpty()
+        && !config.includeFileRecordNumber()
+        && !config.includeFileRecordOffset();
+  }
+
   /** The attributes that all of a file's records share. */
   List<KeyValue> of(TrackedFile file) {
     if (file.attributes == null) {

@@ -2,6 +2,8 @@ package io.doriscollector.core.regex;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 
 /** Keeps from re2j the nine old Cyrillic letters whose other cases it would seek for ever. */
@@ -10,8 +12,8 @@ final class CaseFolding {
   private static final int LAST = 0x1C88;
 
   /** An escaped backslash, or a class by name. Those are folded from tables, which is safe. */
-  private static final Pattern NAMED_CLASS =
-      Pattern.compile("\\\\(?:\\\\|[pP]\\{[^}]*}|[pP].|[DSW])|\\[:\\^[a-z]+:]");
+  private static final java.util.regex.Pattern NAMED_CLASS =
+      java.util.regex.Pattern.compile("\\\\(?:\\\\|[pP]\\{[^}]*}|[pP].|[DSW])|\\[:\\^[a-z]+:]");
 
   private CaseFolding() {}
 
@@ -26,12 +28,21 @@ final class CaseFolding {
 
   private static boolean listsThem(String atom) {
     try {
-      Pattern listed = Pattern.compile(NAMED_CLASS.matcher(atom).replaceAll("\0"));
+      Pattern listed = Pattern.compile(NAMED_CLASS.matcher(atom).replaceAll(CaseFolding::standIn));
       return IntStream.rangeClosed(FIRST, LAST)
           .anyMatch(letter -> listed.matches(Character.toString(letter)) != atom.startsWith("[^"));
     } catch (PatternSyntaxException e) {
+      if (atom.startsWith("[")) {
+        // re2j would fold the ranges before the fault, and might never come to it.
+        throw new IllegalArgumentException("not a valid RE2 regex: " + e.getDescription(), e);
+      }
       // The whole pattern is about to be refused for this.
       return false;
     }
+  }
+
+  /** A replacement that is valid wherever the match was. */
+  private static String standIn(MatchResult named) {
+    return Matcher.quoteReplacement(named.group().equals("\\\\") ? named.group() : "\\d");
   }
 }

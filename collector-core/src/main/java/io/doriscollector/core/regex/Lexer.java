@@ -113,6 +113,10 @@ final class Lexer {
   private void readSimple(String text) {
     switch (text) {
       case ")" -> close();
+      // re2j would fold the case of its ranges first, which may never end.
+      case "[" ->
+          throw new IllegalArgumentException(
+              "not a valid RE2 regex: missing closing ]; write \\[ for a bracket");
       case "|" -> add(Mark.OR, 1);
       case "^" -> add(flags.contains("m") ? Mark.LINE_START : Mark.TEXT_START, 1);
       case "$" -> add(flags.contains("m") ? Mark.LINE_END : Mark.TEXT_END, 1);

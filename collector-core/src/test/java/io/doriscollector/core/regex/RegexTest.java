@@ -21,6 +21,14 @@ class RegexTest {
   }
 
   @Test
+  void aClassThatIgnoresCaseMayHoldAnyEscape() {
+    Regex regex = Regex.parse("(?i)^[!-\\\\\\p{Han}]+[^\\W_]$");
+
+    assertThat(regex.isFoundIn(Slice.of("a\\中b"))).isTrue();
+    assertThat(regex.isFoundIn(Slice.of("a_"))).isFalse();
+  }
+
+  @Test
   void seesTheTextBeforeTheOffset() {
     Slice text = Slice.of("E1 E2\nE3");
     assertThat(Regex.parse("(?m)^E\\d").search(text, 3).start()).isEqualTo(6);
@@ -87,9 +95,14 @@ class RegexTest {
     "a), closes no group",
     "(?=a), no lookahead",
     "(?i)[à-中], case cannot be ignored",
+    "(?i)[à-中!-\\\\], case cannot be ignored",
+    "(?i)[à-中, missing closing ]",
+    "(?i)[à-中z-a], invalid character class range",
+    "(?i)[à-中\\q], invalid escape",
     "(a)\\1, invalid escape",
     "((a{1000}){1000}){1000}, too large"
   })
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void refusesWithTheCause(String pattern, String cause) {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Regex.parse(pattern))
